@@ -1,0 +1,60 @@
+"""The one way in which functions are compiled: lazily, cached on disk, and without the GIL."""
+
+import functools
+import logging
+import time
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import event
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_PATIENCE_SECONDS = 2.0
+
+
+@functools.cache
+def _kernels_checksum() -> int:
+    files = [Path(__file__), *sorted(Path(__file__).with_name("kernels").glob("*.py"))]
+    return zlib.crc32(b"".join(file.read_bytes() for file in files))
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` on its first call, with strict IEEE arithmetic."""
+    # Numba drops a cache entry only when the function's own file changes, and would keep stale
+    # copies of kernels inlined from other files. Cache files are named after the qualified name.
+    function.__qualname__ += f"_{_kernels_checksum():08x}"
+    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def inline(function: Function) -> Function:
+    """Compile `function` into each kernel that calls it. Python cannot call it."""
+    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(Function, numba.njit(error_model="numpy", **options)(function))
+
+
+class _CompilationNotice(event.Listener):
+    """Explains the wait, once, when compiling has taken long enough to be noticed."""
+
+    def __init__(self) -> None:
+        self.first_start: float | None = None
+        self.said = False
+
+    def on_start(self, started: event.Event) -> None:
+        if self.said or not started.data["dispatcher"].py_func.__module__.startswith("whichway."):
+            return
+        self.first_start = self.first_start or time.monotonic()
+        if time.monotonic() - self.first_start > _PATIENCE_SECONDS:
+            self.said = True
+            logging.getLogger("whichway").warning(
+                "whichway is compiling for this machine; later runs will reuse the result."
+            )
+
+    def on_end(self, ended: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _CompilationNotice())
