@@ -1,0 +1,19 @@
+"""The simulated systems. Each is a function `(T, *couplings, seed, **options) -> (x, y)`."""
+
+from collections.abc import Callable
+
+from whichway.systems import gaussian
+from whichway.systems._orbit import DivergenceError, Pair
+from whichway.systems.henon_bi import henon_bi
+from whichway.systems.henon_uni import henon_uni
+from whichway.systems.linear import linear
+from whichway.systems.ulam import ulam
+
+SYSTEMS: dict[str, Callable[..., Pair]] = {
+    "linear": linear,
+    "ulam": ulam,
+    "henon_uni": henon_uni,
+    "henon_bi": henon_bi,
+}
+
+__all__ = ["SYSTEMS", "DivergenceError", "gaussian", "henon_bi", "henon_uni", "linear", "ulam"]

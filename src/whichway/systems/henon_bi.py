@@ -1,0 +1,53 @@
+"""Two Hénon maps that drive each other."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whichway.compiled import kernel
+from whichway.systems._orbit import INITIAL_SD, Pair, bounded, integer, random_stream, real
+
+_BURN = 100_000
+
+
+def henon_bi(
+    T: int,
+    coupling_xy: float,
+    coupling_yx: float,
+    b_x: float = 0.3,
+    b_y: float = 0.3,
+    seed: int = 0,
+) -> Pair:
+    """Return `T` steps of two Hénon maps; `coupling_xy` is how strongly x drives y.
+
+    x₂ = 1.4 − x₁² + b_x·x₀ + coupling_yx·(x₁² − y₁²), and likewise for y. The first 10⁵ steps
+    are discarded.
+    """
+    T = integer("T", T, least=1)
+    given = {"coupling_xy": coupling_xy, "coupling_yx": coupling_yx, "b_x": b_x, "b_y": b_y}
+    parameters = {name: real(name, value) for name, value in given.items()}
+    x0, y0 = random_stream(seed).normal(0, INITIAL_SD, 2)
+    x, y = np.empty(T), np.empty(T)
+    _iterate(x0, y0, xs=x, ys=y, **parameters)
+    return bounded((x, y), "henon_bi", **parameters, seed=seed)
+
+
+@kernel
+def _iterate(
+    x0: float,
+    y0: float,
+    coupling_xy: float,
+    coupling_yx: float,
+    b_x: float,
+    b_y: float,
+    xs: NDArray[np.float64],
+    ys: NDArray[np.float64],
+) -> None:
+    x1 = y1 = 0.0
+    for step in range(-_BURN, len(xs)):
+        if step >= 0:
+            xs[step], ys[step] = x0, y0
+        # The maps are chaotic: any other order of operations gives another orbit.
+        a, b = x1 * x1, y1 * y1
+        x2 = 1.4 - a + b_x * x0 + coupling_yx * (a - b)
+        y2 = 1.4 - b + b_y * y0 + coupling_xy * (b - a)
+        x0, x1, y0, y1 = x1, x2, y1, y2

@@ -1,0 +1,36 @@
+"""Two Hénon maps, of which x drives y."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whichway.compiled import kernel
+from whichway.systems._orbit import INITIAL_SD, Pair, bounded, integer, random_stream, real
+
+_BURN = 100_000
+
+
+def henon_uni(T: int, coupling: float, seed: int = 0) -> Pair:
+    """Return `T` steps of a Hénon map x and of a second map y that it drives.
+
+    x₂ = 1.4 − x₁² + 0.3 x₀ and y₂ = 1.4 − (coupling·x₁ + (1 − coupling)·y₁)·y₁ + 0.3 y₀.
+    The first 10⁵ steps are discarded.
+    """
+    T, coupling = integer("T", T, least=1), real("coupling", coupling)
+    x0, y0 = random_stream(seed).normal(0, INITIAL_SD, 2)
+    x, y = np.empty(T), np.empty(T)
+    _iterate(x0, y0, coupling, x, y)
+    return bounded((x, y), "henon_uni", coupling=coupling, seed=seed)
+
+
+@kernel
+def _iterate(
+    x0: float, y0: float, coupling: float, xs: NDArray[np.float64], ys: NDArray[np.float64]
+) -> None:
+    x1 = y1 = 0.0
+    for step in range(-_BURN, len(xs)):
+        if step >= 0:
+            xs[step], ys[step] = x0, y0
+        # The maps are chaotic: any other order of operations gives another orbit.
+        x2 = 1.4 - x1 * x1 + 0.3 * x0
+        y2 = 1.4 - (coupling * x1 + (1 - coupling) * y1) * y1 + 0.3 * y0
+        x0, x1, y0, y1 = x1, x2, y1, y2

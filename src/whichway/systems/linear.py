@@ -1,0 +1,43 @@
+"""Two autoregressive Gaussian processes, of which y drives x."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whichway.compiled import kernel
+from whichway.systems._orbit import INITIAL_SD, Pair, bounded, integer, random_stream, real
+
+MEMORY_X = 0.8
+MEMORY_Y = 0.4
+NOISE_VARIANCE = 0.2
+_BURN = 10_000
+
+
+def linear(T: int, coupling: float, seed: int = 0) -> Pair:
+    """Return `T` steps of x' = 0.8 x + coupling·y + noise, y' = 0.4 y + noise.
+
+    The two noises are independent, with variance 0.2. The first 10⁴ steps are discarded.
+    """
+    T, coupling = integer("T", T, least=1), real("coupling", coupling)
+    random = random_stream(seed)
+    x0, y0 = random.normal(0, INITIAL_SD, 2)
+    noise = random.normal(0, math.sqrt(NOISE_VARIANCE), (_BURN + T, 2))
+    x, y = np.empty(T), np.empty(T)
+    _iterate(x0, y0, coupling, noise, x, y)
+    return bounded((x, y), "linear", coupling=coupling, seed=seed)
+
+
+@kernel
+def _iterate(
+    x: float,
+    y: float,
+    coupling: float,
+    noise: NDArray[np.float64],
+    xs: NDArray[np.float64],
+    ys: NDArray[np.float64],
+) -> None:
+    for step in range(len(noise)):
+        if step >= _BURN:
+            xs[step - _BURN], ys[step - _BURN] = x, y
+        x, y = MEMORY_X * x + coupling * y + noise[step, 0], MEMORY_Y * y + noise[step, 1]
