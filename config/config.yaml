@@ -1,0 +1,121 @@
+# The study of Edinburgh, Eglen and Ercole (2021), with the settings that give their numbers.
+# Every key is described in config/README.md.
+study: paper
+
+methods: [te_hist, ete_hist, te_ksg, ctir, egc, nlgc, pi, si1, si2, ccm]
+runs: 10
+shard_points: 60000000
+
+options:
+  all: {standardise: false, tau: 1, seed: 2212}
+  te_hist: {m: 1, bins: 8}
+  ete_hist: {m: 1, bins: 8, shuffles: 10, replace: true}
+  te_ksg: {m: 1, k: 4, jitter: 0.0, margin: 1.0e-16}
+  ctir: {max_lag: 5, k: 4, jitter: 0.0, margin: 1.0e-16}
+  egc: {neighbourhoods: 100, min_neighbours: 20}
+  nlgc: {width: 0.05}
+  pi: {neighbours: 1, horizon: 1, include_self: true}
+  si1: {neighbours: 20}
+  si2: {neighbours: 20}
+  ccm: {tolerance: 0.05, segments: 40}
+
+perturbation_options:
+  scale_x: {factor: 10}
+  scale_y: {factor: 10}
+  round_x: {decimals: 1}
+  round_y: {decimals: 1}
+  round_both: {decimals: 2}
+  missing_10: {seed: 1020}
+  missing_20: {seed: 1122}
+  noise_both: {sd: 0.1, seed: 0}
+  noise_x: {sd: 1.0, seed: 102}
+  noise_y: {sd: 1.0, seed: 204}
+# The published values use one mask or noise draw for all runs.
+perturbation_seed_step: 0
+
+experiments:
+  linear:
+    system: linear
+    T: [10000]
+    coupling: {start: 0, stop: 1, step: 0.01}
+    options:
+      all: {m: 2}
+      ctir: {max_lag: 20}
+      egc: {neighbourhoods: 20, radius: 0.8}
+      nlgc: {centres: 10}
+      pi: {m: 1, neighbours: 10}
+      si1: {neighbours: 10}
+      si2: {neighbours: 30}
+
+  ulam:
+    system: ulam
+    T: [1000, 100000]
+    coupling: {start: 0, stop: 1, step: 0.01}
+    options:
+      all: {m: 1}
+      egc: {radius: 0.5}
+      nlgc: {centres: 50}
+    options_at_T:
+      100000:
+        egc: {radius: 0.2}
+
+  ulam_perturbed:
+    system: ulam
+    T: [1000]
+    coupling: {start: 0, stop: 1, step: 0.01}
+    perturbations:
+      - standardise
+      - scale_x
+      - scale_y
+      - round_x
+      - round_y
+      - round_both
+      - missing_10
+      - missing_20
+      - noise_both
+      - noise_x
+      - noise_y
+    options:
+      all: {m: 1}
+      egc: {radius: 0.5}
+      nlgc: {centres: 50}
+
+  henon_uni:
+    system: henon_uni
+    T: [1000, 10000, 100000]
+    coupling: {start: 0, stop: 1, step: 0.01}
+    options:
+      all: {m: 2}
+      egc: {radius: 0.5}
+      nlgc: {centres: 50}
+    options_at_T:
+      10000:
+        egc: {radius: 0.3}
+      100000:
+        egc: {radius: 0.2}
+        nlgc: {centres: 100}
+
+  henon_identical:
+    system: henon_bi
+    # The paper's Table 2 says 0.3, but its results are those of 0.1.
+    system_options: {b_x: 0.1, b_y: 0.1}
+    T: [10000]
+    coupling_xy: {start: 0, stop: 0.4, step: 0.01}
+    coupling_yx: {start: 0, stop: 0.4, step: 0.01}
+    options:
+      all: {m: 2}
+      egc: {radius: 0.6}
+      nlgc: {centres: 10}
+      si2: {neighbours: 100}
+
+  henon_different:
+    system: henon_bi
+    system_options: {b_x: 0.3, b_y: 0.1}
+    T: [10000]
+    coupling_xy: {start: 0, stop: 0.4, step: 0.01}
+    coupling_yx: {start: 0, stop: 0.4, step: 0.01}
+    options:
+      all: {m: 2}
+      egc: {radius: 0.6}
+      nlgc: {centres: 10}
+      si2: {neighbours: 100}

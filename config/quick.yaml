@@ -1,0 +1,21 @@
+# A few of the paper's cells, enough for every figure and table. The rest comes from config.yaml.
+# The uneven choices are cells for which there are reference values to verify against.
+study: quick
+
+runs: [4, 5, 8]
+
+experiments:
+  linear:
+    coupling: {start: 0, stop: 1, step: 0.1}
+  ulam:
+    coupling: &ulam_couplings [0, 0.1, 0.18, 0.3, 0.4, 0.5, 0.67, 0.82, 0.9, 1]
+  ulam_perturbed:
+    coupling: *ulam_couplings
+  henon_uni:
+    coupling: [0, 0.15, 0.3, 0.45, 0.6, 0.7, 0.85, 1]
+  henon_identical:
+    coupling_xy: [0, 0.09, 0.16, 0.25, 0.35]
+    coupling_yx: [0.02, 0.08, 0.16, 0.25, 0.35]
+  henon_different:
+    coupling_xy: [0, 0.06, 0.12, 0.25, 0.38]
+    coupling_yx: [0, 0.1, 0.21, 0.3, 0.38]

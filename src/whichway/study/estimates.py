@@ -1,0 +1,89 @@
+"""One index on one shard: computing the estimates, timing them, and the file that holds them."""
+
+import math
+import time
+import zipfile
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba.core import event
+from numpy.typing import NDArray
+
+from whichway.atomic import replacing
+from whichway.study.experiment import Options, Shard
+from whichway.study.series import Pair, diverged
+
+
+class Estimates(NamedTuple):
+    """One entry for each pair of a shard."""
+
+    xy: NDArray[np.float64]
+    yx: NDArray[np.float64]
+    seconds: NDArray[np.float64]
+    notes: list[str]
+    unit: str
+
+
+def estimate(shard: Shard, method: str, pairs: Iterable[Pair]) -> Estimates:
+    """Apply the index `method` to each of the shard's `pairs`."""
+    index, options = shard.experiment.methods[method]
+    labels = [
+        (cell, name) for cell in shard.cells for name in shard.experiment.perturbations or [""]
+    ]
+    xy, yx, seconds = np.full((3, shard.pairs), math.nan)
+    notes, unit = [], ""
+    clock = _Clock()
+    with event.install_listener("numba:compiler_lock", clock):
+        for i, ((cell, perturbation), pair) in enumerate(zip(labels, pairs, strict=True)):
+            if diverged(pair):
+                notes.append("the simulated orbit diverged")
+                continue
+            try:
+                result, seconds[i] = clock.call(index, pair, options[cell.T])
+            except Exception as error:
+                error.add_note(f"{method} on {shard.experiment.name}, {cell} {perturbation}")
+                raise
+            xy[i], yx[i], unit = result.xy, result.yx, result.unit
+            notes.append(result.note)
+    return Estimates(xy, yx, seconds, notes, unit)
+
+
+def write_estimates(estimates: Estimates, path: str | Path) -> None:
+    """Write `estimates` to `path`, which never holds part of a file."""
+    with replacing(path) as partial, partial.open("wb") as file:
+        np.savez_compressed(file, **estimates._asdict())
+
+
+def read_estimates(path: str | Path) -> Estimates:
+    """Read what `write_estimates` wrote. The archive's checksums reveal any damage."""
+    try:
+        with open(path, "rb") as file, np.load(file) as saved:
+            numbers = saved["xy"], saved["yx"], saved["seconds"]
+            return Estimates(*numbers, saved["notes"].tolist(), str(saved["unit"]))
+    except (zipfile.BadZipFile, EOFError, KeyError, ValueError) as error:
+        raise ValueError(f"{path} is damaged; delete it and run again") from error
+
+
+class _Clock(event.Listener):
+    """Times calls, leaving out what Numba takes to compile a kernel or load it from its cache."""
+
+    disturbed = False
+
+    def call(self, index: Callable[..., Any], pair: Pair, options: Options) -> tuple[Any, float]:
+        # Any pair may be the first to reach some kernel, so one warm-up call would not do.
+        for _ in range(2):
+            self.disturbed = False
+            start = time.perf_counter()
+            result = index(*pair, **options)
+            seconds = time.perf_counter() - start
+            if not self.disturbed:
+                break
+        return result, seconds
+
+    def on_start(self, started: event.Event) -> None:
+        self.disturbed = True
+
+    def on_end(self, ended: event.Event) -> None:
+        pass

@@ -1,0 +1,70 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+description: >-
+  The shape of a study; config/README.md explains the keys. Names of systems, perturbations,
+  indices and options are checked against the code, in whichway.study.config.
+type: object
+additionalProperties: false
+required:
+  - study
+  - methods
+  - runs
+  - shard_points
+  - options
+  - perturbation_options
+  - perturbation_seed_step
+  - experiments
+properties:
+  study: {type: string, pattern: '^\w[\w.-]*$'}
+  published: {type: [string, "null"], minLength: 1}
+  only: {$ref: "#/$defs/names", minItems: 1}
+  methods: {$ref: "#/$defs/names", minItems: 1}
+  runs: {$ref: "#/$defs/runs"}
+  shard_points: {type: integer, minimum: 1}
+  options: {$ref: "#/$defs/options_by_name"}
+  perturbation_options: {$ref: "#/$defs/options_by_name"}
+  perturbation_seed_step: {type: integer, minimum: 0}
+  experiments:
+    type: object
+    minProperties: 1
+    propertyNames: {type: string, pattern: '^\w+$'}
+    additionalProperties: {$ref: "#/$defs/experiment"}
+
+$defs:
+  names: {type: array, items: {type: string}, uniqueItems: true}
+  runs:
+    type: [integer, array]
+    minimum: 1
+    items: {type: integer, minimum: 0}
+    minItems: 1
+    uniqueItems: true
+  options_by_name: {type: object, additionalProperties: {type: object}}
+  couplings:
+    type: [array, object]
+    items: {type: number}
+    minItems: 1
+    uniqueItems: true
+    additionalProperties: false
+    required: [start, stop, step]
+    properties:
+      start: {type: number}
+      stop: {type: number}
+      step: {type: number, exclusiveMinimum: 0}
+  experiment:
+    type: object
+    additionalProperties: false
+    required: [system, T]
+    properties:
+      system: {type: string}
+      system_options: {type: object}
+      T: {type: array, items: {type: integer, minimum: 1}, minItems: 1, uniqueItems: true}
+      coupling: {$ref: "#/$defs/couplings"}
+      coupling_xy: {$ref: "#/$defs/couplings"}
+      coupling_yx: {$ref: "#/$defs/couplings"}
+      runs: {$ref: "#/$defs/runs"}
+      perturbations: {$ref: "#/$defs/names"}
+      options: {$ref: "#/$defs/options_by_name"}
+      options_at_T:
+        type: object
+        additionalProperties:
+          type: [object, "null"]
+          additionalProperties: {type: object}
