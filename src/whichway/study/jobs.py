@@ -1,0 +1,26 @@
+"""Setting up the process of one job."""
+
+import gc
+import time
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from whichway.parallel import set_threads
+
+
+@contextmanager
+def job(log: str | Path, threads: int) -> Iterator[None]:
+    """Keep the block to `threads`, and write its cost, or else its error, to `log`."""
+    set_threads(threads)
+    # Numba's start-up makes so many lasting objects that the collector's default pace is costly.
+    gc.set_threshold(100_000)
+    try:
+        yield
+    except Exception:
+        Path(log).write_text(traceback.format_exc(), encoding="utf-8")
+        raise
+    Path(log).write_text(f"{time.process_time():.2f} CPU seconds\n", encoding="utf-8")
+    # Spares the interpreter a last sweep over all of them as it exits.
+    gc.freeze()

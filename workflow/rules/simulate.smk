@@ -1,0 +1,29 @@
+# The digest in each file's name stands for its code and settings; see whichway.study.plan.
+
+
+rule simulate:
+    output:
+        series=temp(series_file("simulated")),
+    log:
+        f"{RESULTS}/logs/simulate/{{experiment}}.{{shard}}.{{digest}}.{{batch}}.log",
+    priority: series_priority
+    resources:
+        simulations=1,
+    params:
+        shard=shard_of,
+    script:
+        "../scripts/simulate.py"
+
+
+rule perturb:
+    input:
+        series=series_file("simulated"),
+    output:
+        series=temp(series_file("perturbed")),
+    log:
+        f"{RESULTS}/logs/perturb/{{experiment}}.{{shard}}.{{digest}}.{{batch}}.log",
+    priority: series_priority
+    params:
+        shard=shard_of,
+    script:
+        "../scripts/perturb.py"
