@@ -27,13 +27,17 @@ def kernel(function: Function) -> Function:
     # Numba drops a cache entry only when the function's own file changes, and would keep stale
     # copies of kernels inlined from other files. Cache files are named after the qualified name.
     function.__qualname__ += f"_{_kernels_checksum():08x}"
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    compile_ = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    return cast(Function, compile_(function))
 
 
 def inline(function: Function) -> Function:
-    """Compile `function` into each kernel that calls it. Python cannot call it."""
-    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, numba.njit(error_model="numpy", **options)(function))
+    """Compile `function` into each kernel that calls it. It may not allocate arrays."""
+    # Without Numba's runtime, passing an array costs no atomic reference counting.
+    compile_ = numba.njit(
+        error_model="numpy", forceinline=True, no_cpython_wrapper=True, _nrt=False
+    )
+    return cast(Function, compile_(function))
 
 
 class _CompilationNotice(event.Listener):

@@ -53,3 +53,9 @@ def spread(work: Callable[[Item], Value], items: Iterable[Item], *, rows: int) -
     finally:
         for future in futures:
             future.cancel()
+
+
+def spread_range(work: Callable[[int, int], Value], rows: int, size: int) -> list[Value]:
+    """Run `work(start, stop)` on successive stretches of `range(rows)`, each `size` long."""
+    starts = range(0, rows, size)
+    return spread(lambda start: work(start, min(start + size, rows)), starts, rows=rows)

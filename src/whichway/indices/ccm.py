@@ -1,0 +1,152 @@
+"""Convergent cross mapping."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from whichway import checks
+from whichway.indices._crossmap import CrossMap, Shape
+from whichway.indices._pair import Direction, Pair
+from whichway.indices._result import Estimate, Result, Undefined, fields
+from whichway.kernels.lanes import Array
+from whichway.parallel import spread
+from whichway.series import SeriesLike
+
+_CURVE_SIZES = 20
+
+
+def ccm(
+    x: SeriesLike,
+    y: SeriesLike,
+    *,
+    m: int = 2,
+    tau: int = 1,
+    tolerance: float = 0.05,
+    segments: int = 40,
+    limit: Literal["full", "fit"] = "full",
+    delay: int = 0,
+    theiler: int = 0,
+    standardise: bool = True,
+    seed: int = 0,
+    direction: Direction = "both",
+) -> Result:
+    """Convergent cross mapping (Sugihara et al. 2012).
+
+    `xy` is the correlation ρ between x and its estimate from the neighbours of y's states, for a
+    driver leaves its trace in what it drives. It is 0 unless ρ is positive and has converged.
+    Shared options are described in `whichway.indices`.
+
+    Parameters
+    ----------
+    tolerance, segments
+        ρ has converged if it exceeds by `tolerance` its mean within `segments` random stretches of
+        m + 2 rows.
+    limit
+        "full" takes ρ from the whole library. "fit" takes ρ∞ from a least-squares fit of
+        ρ∞ − a·exp(−γL) to `ccm_curve` with `segments` draws (Mønster et al. 2017).
+    delay
+        Estimate the source this many steps before the target's latest sample.
+    """
+    pair, shape = Pair(x, y, standardise, seed, direction), Shape(m, tau, delay, theiler)
+    checks.real("tolerance", tolerance, zero=True)
+    checks.whole("segments", segments)
+    checks.choice("limit", limit, ("full", "fit"))
+
+    def estimate(source: Array, target: Array) -> Estimate:
+        cross = CrossMap(pair, shape, source, target)
+        skill = cross.skill()
+        if np.isnan(skill):
+            raise Undefined("the source or its estimate is constant", cross.n)
+        if limit == "fit":
+            sizes = _default_sizes(shape.least_rows, cross.n)
+            skill = _fitted_limit(sizes, _mean_skill(cross.curve(sizes, segments, seed)))
+        converged = skill > 0 and skill - cross.shortest_skill(segments, seed) > tolerance
+        return Estimate(skill if converged else 0.0, cross.n)
+
+    return pair.result(estimate, "correlation")
+
+
+@dataclass(frozen=True)
+class Curve:
+    """Cross-map skill against library size: its mean and standard deviation over the draws."""
+
+    sizes: Array
+    xy: Array
+    yx: Array
+    xy_sd: Array
+    yx_sd: Array
+    n: int
+    note: str
+
+
+def ccm_curve(
+    x: SeriesLike,
+    y: SeriesLike,
+    *,
+    m: int = 2,
+    tau: int = 1,
+    sizes: Sequence[int] | None = None,
+    draws: int = 40,
+    delay: int = 0,
+    theiler: int = 0,
+    standardise: bool = True,
+    seed: int = 0,
+    direction: Direction = "both",
+) -> Curve:
+    """The signed skill ρ of `ccm` as its library grows.
+
+    Parameters
+    ----------
+    sizes
+        Library sizes in rows; one above the rows there are stands for all of them. By default,
+        twenty in geometric steps from the smallest possible to all.
+    draws
+        Random libraries for each size, drawn without replacement. Every row is estimated.
+    """
+    pair, shape = Pair(x, y, standardise, seed, direction), Shape(m, tau, delay, theiler)
+    checks.whole("draws", draws)
+    asked = None if sizes is None else [checks.whole("sizes", s, shape.least_rows) for s in sizes]
+    maps = pair.estimates(
+        lambda *way: Estimate(0.0, (one := CrossMap(pair, shape, *way)).n, "", one)
+    )
+    common = fields(maps[0], maps[1], "correlation")
+    if common["note"]:
+        used = np.array(asked or [], int)
+    elif asked is None:
+        used = _default_sizes(shape.least_rows, common["n"])
+    else:
+        used = np.minimum(asked, common["n"]).astype(int)
+
+    def trace(way: Estimate | None) -> tuple[Array, Array]:
+        if way is None or common["note"]:
+            return np.full(len(used), np.nan), np.full(len(used), np.nan)
+        skills = way.detail.curve(used, draws, seed)
+        mean = _mean_skill(skills)
+        return mean, np.sqrt(_mean_skill((skills - mean[:, None]) ** 2))
+
+    (xy, xy_sd), (yx, yx_sd) = spread(trace, maps, rows=common["n"] * 4)
+    return Curve(used, xy, yx, xy_sd, yx_sd, common["n"], common["note"])
+
+
+def _default_sizes(least: int, rows: int) -> Array:
+    return np.unique(np.geomspace(least, rows, _CURVE_SIZES).round().astype(int))
+
+
+def _mean_skill(skills: Array) -> Array:
+    """The mean over draws. A library that gives a constant estimate has no skill."""
+    return np.nan_to_num(skills).mean(axis=1)
+
+
+def _fitted_limit(sizes: Array, skills: Array) -> float:
+    """ρ∞ of the best fit, at most 1. For a given γ the fit is linear, so only γ is searched."""
+    if len(sizes) < 3:
+        return float(skills[-1])
+    # A slower decay than this is a straight line over the data, whose limit could be anything.
+    rates = np.geomspace(1 / sizes[-1], 2 / sizes[0], 2000)
+    decays = np.exp(-rates[:, None] * sizes)
+    centred = decays - decays.mean(axis=1, keepdims=True)
+    products, squares = (centred * skills).sum(axis=1), (centred**2).sum(axis=1)
+    best = np.argmax(products**2 / squares)
+    return float(min(skills.mean() - products[best] / squares[best] * decays[best].mean(), 1.0))

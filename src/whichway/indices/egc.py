@@ -1,0 +1,125 @@
+"""Extended Granger causality: linear fits in small neighbourhoods."""
+
+import functools
+
+import numpy as np
+
+from whichway import checks
+from whichway.compiled import kernel
+from whichway.embedding import FUTURE, SOURCE, TARGET, Lags
+from whichway.indices._pair import Direction, Pair
+from whichway.indices._result import Estimate, Result, Undefined, need_rows
+from whichway.kernels.lanes import WIDTH, Array, load, store
+from whichway.kernels.metrics import Manhattan
+from whichway.kernels.regression import add_products, residuals
+from whichway.kernels.tree import STACK_SIZE, Tree
+from whichway.kernels.within import collect_within, count_within
+from whichway.series import SeriesLike
+
+_NO_VARIANCE = 1e-15
+
+
+def egc(
+    x: SeriesLike,
+    y: SeriesLike,
+    *,
+    m: int = 1,
+    tau: int = 1,
+    neighbourhoods: int = 100,
+    radius: float = 0.5,
+    min_neighbours: int = 20,
+    delay: int = 1,
+    source_history: int | None = None,
+    target_history: int | None = None,
+    standardise: bool = True,
+    seed: int = 0,
+    direction: Direction = "both",
+) -> Result:
+    """Extended Granger causality (Chen et al. 2004).
+
+    One less the mean, over neighbourhoods, of the residual variance with X over that without.
+    Shared options are described in `whichway.indices`.
+
+    Parameters
+    ----------
+    neighbourhoods
+        How many centres to draw, with replacement, from the eligible rows.
+    radius
+        The size of a neighbourhood, in the ℓ₁ metric on both pasts.
+    min_neighbours
+        How many other rows must lie within `radius` for a row to be eligible.
+    """
+    pair = Pair(x, y, standardise, seed, direction)
+    lags = Lags.of(m, tau, delay, source_history, target_history)
+    neighbourhoods = checks.whole("neighbourhoods", neighbourhoods)
+    radius = checks.real("radius", radius)
+    min_neighbours = checks.whole("min_neighbours", min_neighbours)
+
+    def estimate(source: Array, target: Array) -> Estimate:
+        rows = pair.rows(lags, source, target)
+        need_rows(rows.n, max(neighbourhoods, min_neighbours + 1))
+        tree = Tree(rows.block(TARGET, SOURCE))
+        counts = count_within(tree, Manhattan(), np.full(rows.n, radius), min_neighbours + 1)
+        eligible = np.flatnonzero(counts > min_neighbours)
+        if len(eligible) < neighbourhoods:
+            reason = (
+                f"fewer than {neighbourhoods} rows have {min_neighbours} neighbours in the radius"
+            )
+            raise Undefined(reason, rows.n)
+        variables = rows.block(FUTURE, SOURCE)
+        centres = variables.take(eligible[_draw(len(eligible), neighbourhoods, seed)], axis=1)
+        ratios = _variance_ratios(
+            Manhattan(), centres, np.nextafter(radius, np.inf), tree.points, tree.boxes, tree.nodes,
+            tree.arrange(variables[0]), len(lags.target),
+        )  # fmt: skip
+        if not len(ratios):
+            raise Undefined("every neighbourhood is fitted without error", rows.n)
+        return Estimate(1 - ratios.mean(), rows.n)
+
+    return pair.result(estimate, "1")
+
+
+@functools.lru_cache(maxsize=8)
+def _draw(population: int, size: int, seed: int) -> Array:
+    # Seeding a RandomState takes as long as a small estimate, and both directions draw the same.
+    return np.random.RandomState(seed).randint(population, size=size)
+
+
+@kernel
+def _variance_ratios(
+    metric: Manhattan,
+    centres: Array,
+    radius: float,
+    points: Array,
+    boxes: Array,
+    nodes: Array,
+    future: Array,
+    target_axes: int,
+) -> Array:
+    """Around each centre (future first), the residual variance of the full over the reduced fit."""
+    axes = boxes.shape[1]
+    stack, centre = np.empty(STACK_SIZE, np.int64), np.empty((axes, WIDTH))
+    # The variables are the pasts, the future and the intercept; the intercept is fitted first.
+    near = np.empty((axes + 2, points.shape[1] + WIDTH))
+    places, order = np.arange(axes + 2), np.arange(-1, axes + 1)
+    order[0] = axes + 1
+    ratios, kept = np.empty(centres.shape[1]), 0
+    for which in range(centres.shape[1]):
+        for axis in range(axes):
+            store(centre, (axis, 0), centres[axis + 1, which])
+        count = collect_within(metric, centre, radius, points, boxes, nodes, stack, future, near)
+        for start in range(0, count, WIDTH):
+            store(near, (axes + 1, start), 1.0)
+            for axis in range(axes + 1):
+                origin = centres[(axis + 1) % (axes + 1), which]
+                store(near, (axis, start), load(near, (axis, start)) - origin)
+        gram = np.zeros((axes + 2, axes + 2))
+        add_products(near, count, places, gram)
+        fits = residuals(gram, order)
+        if count > fits[axes, 1]:
+            reduced = fits[target_axes, 0] / (count - fits[target_axes, 1])
+            full = fits[axes, 0] / (count - fits[axes, 1])
+            if min(reduced, full) >= _NO_VARIANCE:
+                ratios[kept] = full / reduced
+                kept += 1
+    return ratios[:kept]

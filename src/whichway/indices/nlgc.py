@@ -1,0 +1,75 @@
+"""Nonlinear Granger causality: one global fit on radial basis features."""
+
+import numpy as np
+
+from whichway import checks
+from whichway.embedding import FUTURE, SOURCE, SOURCE_FUTURE, TARGET, Lags
+from whichway.indices._pair import Direction, Pair
+from whichway.indices._result import Estimate, Result, need_rows
+from whichway.kernels.kmeans import kmeans
+from whichway.kernels.lanes import Array
+from whichway.kernels.radial import feature_products
+from whichway.kernels.regression import residuals
+from whichway.parallel import spread
+from whichway.series import SeriesLike
+
+_MOST_CENTRES = 2000
+
+
+def nlgc(
+    x: SeriesLike,
+    y: SeriesLike,
+    *,
+    m: int = 1,
+    tau: int = 1,
+    centres: int = 20,
+    width: float = 0.5,
+    delay: int = 1,
+    source_history: int | None = None,
+    target_history: int | None = None,
+    standardise: bool = True,
+    seed: int = 0,
+    direction: Direction = "both",
+) -> Result:
+    """Nonlinear Granger causality (Ancona et al. 2004), in squared units of the target.
+
+    The fall in residual variance when features of X join those of Y. Shared options are described
+    in `whichway.indices`.
+
+    Parameters
+    ----------
+    centres
+        Gaussian features for each past, placed by k-means.
+    width
+        Their standard deviation.
+    """
+    pair = Pair(x, y, standardise, seed, direction)
+    lags = Lags.of(m, tau, delay, source_history, target_history)
+    centres, width = (
+        checks.whole("centres", centres, most=_MOST_CENTRES),
+        checks.real("width", width),
+    )
+
+    def estimate(source: Array, target: Array) -> list[Estimate]:
+        """For source → target, and for the reverse if it has the same two pasts."""
+        rows = pair.rows(lags, source, target)
+        need_rows(rows.n, 2 * centres + 2)
+        pasts = [rows.block(TARGET), rows.block(SOURCE)]
+        if np.array_equal(*pasts):
+            return [Estimate(0.0, rows.n)] * 2
+        placed = spread(lambda past: kmeans(past, centres, seed), pasts, rows=rows.n)
+        futures = np.concatenate([rows.block(FUTURE), rows.block(SOURCE_FUTURE)])
+        gram = feature_products(pasts, placed, width, futures - futures.mean(axis=1, keepdims=True))
+        features = [range(1, 1 + centres), range(1 + centres, 1 + 2 * centres)]
+
+        def gain(own: int) -> Estimate:
+            order = np.array([0, *features[own], *features[1 - own], 1 + 2 * centres + own])
+            squares, ranks = residuals(gram, order)[[centres, -1]].T
+            without, with_source = squares / (rows.n - ranks)
+            return Estimate(without - with_source, rows.n)
+
+        return [gain(0), gain(1)]
+
+    if lags.source == lags.target:
+        return pair.joint_result(lambda: estimate(pair.x, pair.y), "variance")
+    return pair.result(lambda source, target: estimate(source, target)[0], "variance")

@@ -1,0 +1,88 @@
+"""Transfer entropy by nearest neighbours."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from whichway import checks
+from whichway.embedding import CONDITION, FUTURE, SOURCE, TARGET, Lags, step
+from whichway.indices._pair import Direction, Pair
+from whichway.indices._result import Estimate, Result, fields, need_rows
+from whichway.kernels.ksg import Ksg
+from whichway.kernels.lanes import Array
+from whichway.series import SeriesLike
+
+
+@dataclass(frozen=True)
+class LocalResult(Result):
+    """A result with the term that each predicted sample adds; NaN for samples in no row."""
+
+    local_xy: Array | None = field(default=None, repr=False, compare=False)
+    local_yx: Array | None = field(default=None, repr=False, compare=False)
+
+
+def ksg_settings(k: int, margin: float, theiler: int) -> Ksg:
+    """Check the options of the KSG estimator."""
+    margin = checks.real("margin", margin, zero=True)
+    return Ksg(checks.whole("k", k), margin, step("theiler", theiler, 0))
+
+
+def te_ksg(
+    x: SeriesLike,
+    y: SeriesLike,
+    *,
+    m: int = 1,
+    tau: int = 1,
+    k: int = 4,
+    jitter: float = 1e-8,
+    margin: float = 0.0,
+    delay: int = 1,
+    source_history: int | None = None,
+    target_history: int | None = None,
+    condition: SeriesLike | None = None,
+    condition_history: int | None = None,
+    theiler: int = 0,
+    local: bool = False,
+    standardise: bool = True,
+    seed: int = 0,
+    direction: Direction = "both",
+) -> Result:
+    """Transfer entropy I(y⁺; X | Y) in nats, by the estimator of Kraskov et al. (2004).
+
+    The series may be vector-valued. Shared options are described in `whichway.indices`.
+
+    Parameters
+    ----------
+    k
+        Neighbours in the joint space.
+    jitter
+        Noise that breaks ties, in standard deviations of each series.
+    margin
+        If positive, count distances up to ε − margin instead of those below ε.
+    condition, condition_history
+        Further series whose past is given, along with the target's.
+    local
+        Also return `local_xy` and `local_yx`, whose means are the estimates.
+    """
+    pair = Pair(
+        x, y, standardise, seed, direction, jitter=jitter, condition=condition, vectors=True
+    )
+    lags = Lags.of(m, tau, delay, source_history, target_history, condition_history)
+    ksg = ksg_settings(k, margin, theiler)
+
+    def estimate(source: Array, target: Array) -> Estimate:
+        rows = pair.rows(lags, source, target)
+        need_rows(rows.n, k + 1 + 2 * theiler)
+        given = range(rows.blocks[TARGET].start, rows.blocks[CONDITION].stop)
+        terms = ksg.conditional(rows.block(FUTURE, SOURCE), given, rows.times)
+        by_sample = None
+        if local:
+            by_sample = np.full(pair.length, np.nan)
+            by_sample[rows.samples + 1] = terms
+        return Estimate(terms.sum() / rows.n, rows.n, detail=by_sample)
+
+    if not checks.flag("local", local):
+        return pair.result(estimate, "nats")
+    xy, yx = pair.estimates(estimate)
+    local_xy, local_yx = (None if one is None else one.detail for one in (xy, yx))
+    return LocalResult(**fields(xy, yx, "nats"), local_xy=local_xy, local_yx=local_yx)

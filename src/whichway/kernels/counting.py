@@ -1,0 +1,104 @@
+"""Plug-in conditional mutual information from integer states.
+
+A variable is an array of codes from 0 and the number of codes that it may take. Whenever a joint
+variable could take more codes than there are rows, it is renumbered by those that occur, so memory
+follows the data and not the number of possible histories.
+"""
+
+import numpy as np
+
+from whichway.compiled import kernel
+from whichway.kernels.lanes import Array
+
+_SMALL_TABLE = 4096
+
+
+@kernel
+def renumber(codes: Array) -> int:
+    """Replace `codes` by 0, 1, 2 … in order of first appearance; return how many there are."""
+    size = 64
+    while size < 2 * len(codes):
+        size *= 2
+    slots, originals, count = np.full(size, -1, np.int32), np.empty(len(codes), np.int64), 0
+    for i in range(len(codes)):
+        # Fibonacci hashing, with linear probing.
+        mixed = np.uint64(codes[i]) * np.uint64(0x9E3779B97F4A7C15)
+        slot = np.int64(mixed >> np.uint64(32)) & (size - 1)
+        while slots[slot] >= 0 and originals[slots[slot]] != codes[i]:
+            slot = (slot + 1) & (size - 1)
+        if slots[slot] < 0:
+            slots[slot], originals[count] = count, codes[i]
+            count += 1
+        codes[i] = slots[slot]
+    return count
+
+
+@kernel
+def join(codes: Array, size: int, other: Array, other_size: int) -> int:
+    """Make `codes` the joint variable of itself and `other`; return its number of codes."""
+    for i in range(len(codes)):
+        codes[i] = codes[i] * other_size + other[i]
+    size *= other_size
+    return size if size <= max(len(codes), _SMALL_TABLE) else renumber(codes)
+
+
+@kernel
+def occurrences(codes: Array, size: int) -> Array:
+    """How often each code occurs."""
+    counts = np.zeros(size, np.int64)
+    for code in codes:
+        counts[np.uintp(code)] += 1
+    return counts
+
+
+@kernel
+def _sum_c_log_c(counts: Array) -> float:
+    total = 0.0
+    for count in counts:
+        if count > 1:
+            total += count * np.log(count)
+    return total
+
+
+@kernel
+def table_information(table: Array) -> float:
+    """n · I(a; b | given) in nats, from the counts `table[given, a, b]`."""
+    total = 0.0
+    by_a, by_b = np.empty(table.shape[1], np.int64), np.empty(table.shape[2], np.int64)
+    for given in range(table.shape[0]):
+        count = 0
+        for b in range(len(by_b)):
+            by_b[b] = 0
+        for a in range(len(by_a)):
+            by_a[a] = 0
+            for b in range(len(by_b)):
+                by_a[a] += table[given, a, b]
+                by_b[b] += table[given, a, b]
+            count += by_a[a]
+        for a in range(len(by_a)):
+            for b in range(len(by_b)):
+                both = table[given, a, b]
+                if both:
+                    total += both * np.log((both * count) / (by_a[a] * by_b[b]))
+    return total
+
+
+@kernel
+def conditional_information(
+    a: Array, a_size: int, b: Array, b_size: int, given: Array, given_size: int
+) -> float:
+    """I(a; b | given) in nats."""
+    rows = len(given)
+    if float(given_size) * a_size * b_size <= max(rows, _SMALL_TABLE):
+        table = np.zeros((given_size, a_size, b_size), np.int64)
+        for i in range(rows):
+            table[np.uintp(given[i]), np.uintp(a[i]), np.uintp(b[i])] += 1
+        return table_information(table) / rows
+    total = _sum_c_log_c(occurrences(given, given_size))
+    codes = given.copy()
+    total -= _sum_c_log_c(occurrences(codes, join(codes, given_size, a, a_size)))
+    codes = given.copy()
+    size = join(codes, given_size, b, b_size)
+    gain = -_sum_c_log_c(occurrences(codes, size))
+    gain += _sum_c_log_c(occurrences(codes, join(codes, size, a, a_size)))
+    return (total + gain) / rows

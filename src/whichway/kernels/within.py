@@ -1,0 +1,138 @@
+"""What lies within a radius of each point: counts, sums, or the points themselves.
+
+"Within" always means strictly nearer, with the point itself included. A box that lies wholly
+inside a radius is taken whole, so crowds of equal points cost no more than sparse ones.
+"""
+
+import numpy as np
+
+from whichway.compiled import inline, kernel
+from whichway.kernels.lanes import (
+    WIDTH,
+    Array,
+    bits,
+    from_bits,
+    load,
+    pack,
+    splat,
+    store,
+    where,
+)
+from whichway.kernels.metrics import Metric, distances, farthest_corner, nearest_corner
+from whichway.kernels.tree import RIGHT, STACK_SIZE, START, STOP, Tree, children, next_leaf
+
+
+@kernel
+def inclusive(radii: Array, margin: float) -> Array:
+    """The radii for which `distance < radius` means `distance <= radii - margin`."""
+    out = np.empty(len(radii))
+    words = out.view(np.int64)
+    for i in range(len(radii)):
+        out[i] = radii[i] - margin
+    for i in range(len(radii)):
+        # The next float up from a positive one has the next bit pattern.
+        words[i] = max(words[i] + 1, 0)
+    return out
+
+
+def count_within(tree: Tree, metric: Metric, radii: Array, enough: float = np.inf) -> Array:
+    """For each row, how many rows are within its radius. Counting may stop at `enough`."""
+    return _gather(tree, metric, radii, enough, None)[0].astype(np.intp)
+
+
+def sum_within(tree: Tree, metric: Metric, radii: Array, values: Array) -> Array:
+    """For each row, how many rows are within its radius, and the sum of their `values`."""
+    arranged = tree.arrange(values, fill=0.0)
+    running = np.stack([arranged, np.cumsum(arranged) - arranged])
+    return _gather(tree, metric, radii, np.inf, running)
+
+
+def _gather(tree: Tree, metric: Metric, radii: Array, enough: float, values: Array | None) -> Array:
+    out = np.empty((1 if values is None else 2, tree.size))
+    arrays = tree.points, tree.boxes, tree.nodes
+    tree.in_parts(
+        lambda start, stop: _count(metric, *arrays, radii, float(enough), values, start, stop, out)
+    )
+    return out
+
+
+@kernel
+def _count(
+    metric: Metric,
+    points: Array,
+    boxes: Array,
+    nodes: Array,
+    radii: Array,
+    enough: float,
+    values: Array | None,
+    begin: int,
+    end: int,
+    out: Array,
+) -> None:
+    axes = boxes.shape[1]
+    stack, buffer = np.empty((STACK_SIZE, 2), np.int64), np.empty((2, WIDTH))
+    for start in range(begin, end, WIDTH):
+        lanes = min(WIDTH, end - start)
+        for i in range(WIDTH):
+            buffer[0, i] = radii[int(points[axes, start + i])] if i < lanes else 0.0
+        radius, counts, sums = load(buffer, (0, 0)), splat(0.0), splat(0.0)
+        stack[0, 0], stack[0, 1], depth = 0, -1, 1
+        while depth:
+            depth -= 1
+            node, asking = stack[depth, 0], from_bits(stack[depth, 1]) & (counts < enough)
+            while True:
+                asking = asking & (nearest_corner(metric, points, start, boxes, node) < radius)
+                if not bits(asking):
+                    break
+                low, high = nodes[node, START], nodes[node, STOP]
+                whole = asking & (farthest_corner(metric, points, start, boxes, node) < radius)
+                counts = where(whole, counts + (high - low), counts)
+                if values is not None:
+                    sums = where(whole, sums + (values[1, high] - values[1, low]), sums)
+                asking = asking ^ whole
+                if not bits(asking):
+                    break
+                if nodes[node, RIGHT]:
+                    node, stack[depth, 0] = children(points, start, boxes, nodes, node)
+                    stack[depth, 1] = bits(asking)
+                    depth += 1
+                    continue
+                reach = where(asking, radius, 0.0)
+                for j in range(low, high):
+                    inside = distances(metric, points, start, points, j, axes) < reach
+                    counts = where(inside, counts + 1.0, counts)
+                    if values is not None:
+                        sums = where(inside, sums + values[0, j], sums)
+                break
+        store(buffer, (0, 0), counts)
+        store(buffer, (1, 0), sums)
+        for kind in range(len(out)):
+            for i in range(lanes):
+                out[kind, int(points[axes, start + i])] = buffer[kind, i]
+
+
+@inline
+def collect_within(
+    metric: Metric,
+    centre: Array,
+    radius: float,
+    points: Array,
+    boxes: Array,
+    nodes: Array,
+    stack: Array,
+    values: Array,
+    out: Array,
+) -> int:
+    """Copy to `out` the points near `centre`, their `values` below them; return how many.
+
+    `centre` holds one point sixteen times over, and `values` are in tree order.
+    """
+    axes, stack[0], depth, count = boxes.shape[1], 0, 1, 0
+    while True:
+        leaf, reach, depth = next_leaf(metric, centre, 0, splat(radius), boxes, nodes, stack, depth)
+        if not reach:
+            return count
+        inside = distances(metric, points, leaf, centre, 0, axes) < radius
+        for axis in range(axes):
+            pack(out, (axis, count), load(points, (axis, leaf)), inside)
+        count += pack(out, (axes, count), load(values, leaf), inside)
