@@ -1,0 +1,36 @@
+"""The paper's figures, from cubes."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+
+import matplotlib
+from matplotlib.figure import Figure
+
+from whichway.figures import correlations, curves, maps
+from whichway.figures.layout import STYLE
+from whichway.summaries import Cubes
+
+FIGURES: dict[str, Callable[[Cubes], Figure]] = {
+    "figure2": correlations.between_indices,
+    "figure3": curves.linear,
+    "figure4a": curves.ulam,
+    "figure4b": curves.henon_uni,
+    "figure5a": partial(maps.henon_bi, experiment="henon_identical", tail=1),
+    "figure5b": partial(maps.henon_bi, experiment="henon_different", tail=5),
+    "figureS1": correlations.with_baseline,
+    "figureS2a": partial(curves.perturbed, family=("standardise", "scale_x", "scale_y")),
+    "figureS2b": partial(curves.perturbed, family=("round_x", "round_y", "round_both")),
+    "figureS3a": partial(curves.perturbed, family=("missing_10", "missing_20")),
+    "figureS3b": partial(curves.perturbed, family=("noise_both", "noise_x", "noise_y")),
+}
+
+
+def write_figure(name: str, cubes: Cubes, paths: Iterable[str | Path]) -> Figure:
+    """Draw one figure and save it to each path, in the format of its suffix."""
+    with matplotlib.rc_context(STYLE):
+        figure = FIGURES[name](cubes)
+        for path in map(Path, paths):
+            # Without a date, the same values give the same bytes.
+            figure.savefig(path, metadata={"CreationDate": None} if path.suffix == ".pdf" else None)
+    return figure

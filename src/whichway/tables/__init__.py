@@ -1,0 +1,21 @@
+"""The paper's tables, from cubes."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from whichway.summaries import Cubes
+from whichway.tables.contents import options, sensitivity, timings
+from whichway.tables.formats import WRITERS, Table
+
+TABLES: dict[str, Callable[[Cubes], Table]] = {
+    "table3": sensitivity,
+    "tableS1": options,
+    "tableS2": timings,
+}
+
+
+def write_table(name: str, cubes: Cubes, paths: Iterable[str | Path]) -> None:
+    """Write one table to each path, in the format of its suffix: .csv, .md or .tex."""
+    table = TABLES[name](cubes)
+    for path in map(Path, paths):
+        path.write_text(WRITERS[path.suffix](table), encoding="utf-8")

@@ -1,0 +1,37 @@
+from glob import escape, glob
+
+PUBLISHED = config.get("published")
+VERIFICATION = [f"{RESULTS}/verification.{suffix}" for suffix in ("md", "json", "ok")]
+
+
+rule compare_results:
+    input:
+        cubes=list(CUBES.values()),
+        # Empty for a URL.
+        published=sorted(glob(f"{escape(PUBLISHED)}/*.csv")) if PUBLISHED else [],
+    output:
+        markdown=f"{RESULTS}/verification.md",
+        json=f"{RESULTS}/verification.json",
+    log:
+        f"{RESULTS}/logs/compare_results.log",
+    params:
+        published=PUBLISHED,
+        code=code_digest("verification"),
+    script:
+        "../scripts/compare_results.py"
+
+
+# A rule of its own, because Snakemake deletes the outputs of a job that fails: the report stays.
+rule verify:
+    input:
+        markdown=rules.compare_results.output.markdown,
+        json=rules.compare_results.output.json,
+    output:
+        touch(f"{RESULTS}/verification.ok"),
+    log:
+        f"{RESULTS}/logs/verify.log",
+    localrule: True
+    # Last, so that a failure does not hold back a figure.
+    priority: -1
+    script:
+        "../scripts/verify.py"

@@ -1,0 +1,9 @@
+"""Draw one figure from the cubes that it needs."""
+
+from whichway.cubes import open_cube
+from whichway.figures import write_figure
+from whichway.study.jobs import job
+
+with job(snakemake.log[0], snakemake.threads):
+    cubes = {experiment: open_cube(path) for experiment, path in snakemake.input.items()}
+    write_figure(snakemake.wildcards.name, cubes, snakemake.output)
