@@ -2,8 +2,8 @@ from whichway import catalogue
 
 FIGURE_SOURCES = catalogue.figures(CUBES)
 TABLE_SOURCES = catalogue.tables(CUBES)
-FIGURE_FILES = multiext(f"{RESULTS}/figures/{{name}}", ".pdf", ".png")
-TABLE_FILES = multiext(f"{RESULTS}/tables/{{name}}", ".csv", ".md", ".tex")
+FIGURE_FILES = [f"{RESULTS}/figures/{{name}}.{suffix}" for suffix in ("pdf", "png")]
+TABLE_FILES = [f"{RESULTS}/tables/{{name}}.{suffix}" for suffix in ("csv", "md", "tex")]
 FIGURES_AND_TABLES = [
     *expand(FIGURE_FILES, name=FIGURE_SOURCES),
     *expand(TABLE_FILES, name=TABLE_SOURCES),
