@@ -15,7 +15,7 @@ Pair = tuple[Series, Series]
 
 def standardise(x: ArrayLike, y: ArrayLike) -> Pair:
     """Give both series mean 0 and population standard deviation 1. A constant becomes 0."""
-    x, y = ((s - np.nanmean(s)) / (np.nanstd(s) or 1.0) for s in _copies(x, y))
+    x, y = map(_z_scores, _copies(x, y))
     return x, y
 
 
@@ -95,6 +95,14 @@ def _copies(x: ArrayLike, y: ArrayLike) -> Pair:
     if x.ndim != 1 or x.shape != y.shape:
         raise ValueError(f"expected two series of one length, not shapes {x.shape} and {y.shape}")
     return x, y
+
+
+def _z_scores(series: Series) -> Series:
+    present = series[~np.isnan(series)]
+    # Rounding in the mean can give a constant a standard deviation above 0.
+    if len(present) == 0 or present.min() == present.max():
+        return 0.0 * series
+    return (series - present.mean()) / present.std()
 
 
 def _blank(x: ArrayLike, y: ArrayLike, probability: float, seed: int) -> Pair:

@@ -1,10 +1,12 @@
 """What the systems share: checks on their arguments and on the orbit that they produce."""
 
 import math
-from numbers import Integral, Real
+from numbers import Real
 
 import numpy as np
 from numpy.typing import NDArray
+
+from whichway.checks import whole
 
 Pair = tuple[NDArray[np.float64], NDArray[np.float64]]
 
@@ -15,14 +17,7 @@ class DivergenceError(ValueError):
     """The orbit left the attractor's basin and ran off to infinity."""
 
 
-def integer(name: str, value: int, *, least: int) -> int:
-    """Return `value` as a Python integer, or refuse it by name."""
-    if isinstance(value, bool) or not isinstance(value, Integral) or value < least:
-        raise ValueError(f"{name} must be an integer of at least {least}, not {value!r}")
-    return int(value)
-
-
-def real(name: str, value: float) -> float:
+def finite(name: str, value: float) -> float:
     """Return `value` as a Python float, or refuse it by name."""
     if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
         raise ValueError(f"{name} must be a finite number, not {value!r}")
@@ -31,7 +26,7 @@ def real(name: str, value: float) -> float:
 
 def random_stream(seed: int) -> "np.random.RandomState":
     """Return NumPy's legacy generator, whose stream is frozen across NumPy versions."""
-    return np.random.RandomState(integer("seed", seed, least=0))
+    return np.random.RandomState(whole("seed", seed, 0, 2**32 - 1))
 
 
 def bounded(orbit: Pair, system: str, **parameters: float) -> Pair:

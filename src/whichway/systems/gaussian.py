@@ -7,7 +7,8 @@ its lagged covariances.
 import numpy as np
 from numpy.typing import NDArray
 
-from whichway.systems._orbit import integer, real
+from whichway.checks import whole
+from whichway.systems._orbit import finite
 from whichway.systems.linear import MEMORY_X, MEMORY_Y, NOISE_VARIANCE
 
 # Positions in the vector (x now, y now, x later, y later).
@@ -23,7 +24,7 @@ def transfer_entropy(coupling: float) -> tuple[float, float]:
 
 def ctir(coupling: float, max_lag: int) -> tuple[float, float]:
     """Return the coarse-grained transinformation rate over lags 1 to `max_lag`."""
-    max_lag = integer("max_lag", max_lag, least=1)
+    max_lag = whole("max_lag", max_lag)
     xy = yx = 0.0
     for lag in range(1, max_lag + 1):
         joint = _covariance(coupling, lag)
@@ -35,7 +36,7 @@ def ctir(coupling: float, max_lag: int) -> tuple[float, float]:
 
 def _covariance(coupling: float, lag: int) -> NDArray[np.float64]:
     """Return the covariance of the state and of the state `lag` steps later."""
-    step = np.array([[MEMORY_X, real("coupling", coupling)], [0.0, MEMORY_Y]])
+    step = np.array([[MEMORY_X, finite("coupling", coupling)], [0.0, MEMORY_Y]])
     # The Lyapunov equation S = A S Aᵀ + Q is linear in the four entries of S.
     noise = NOISE_VARIANCE * np.eye(2)
     state = np.linalg.solve(np.eye(4) - np.kron(step, step), noise.ravel()).reshape(2, 2)

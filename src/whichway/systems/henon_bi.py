@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from whichway.checks import whole
 from whichway.compiled import kernel
-from whichway.systems._orbit import INITIAL_SD, Pair, bounded, integer, random_stream, real
+from whichway.systems._orbit import INITIAL_SD, Pair, bounded, finite, random_stream
 
 _BURN = 100_000
 
@@ -22,9 +23,9 @@ def henon_bi(
     x₂ = 1.4 − x₁² + b_x·x₀ + coupling_yx·(x₁² − y₁²), and likewise for y. The first 10⁵ steps
     are discarded.
     """
-    T = integer("T", T, least=1)
+    T = whole("T", T)
     given = {"coupling_xy": coupling_xy, "coupling_yx": coupling_yx, "b_x": b_x, "b_y": b_y}
-    parameters = {name: real(name, value) for name, value in given.items()}
+    parameters = {name: finite(name, value) for name, value in given.items()}
     x0, y0 = random_stream(seed).normal(0, INITIAL_SD, 2)
     x, y = np.empty(T), np.empty(T)
     _iterate(x0, y0, xs=x, ys=y, **parameters)

@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from whichway.checks import whole
 from whichway.compiled import kernel
-from whichway.systems._orbit import INITIAL_SD, Pair, bounded, integer, random_stream, real
+from whichway.systems._orbit import INITIAL_SD, Pair, bounded, finite, random_stream
 
 _BURN = 100_000
 
@@ -15,7 +16,7 @@ def henon_uni(T: int, coupling: float, seed: int = 0) -> Pair:
     x₂ = 1.4 − x₁² + 0.3 x₀ and y₂ = 1.4 − (coupling·x₁ + (1 − coupling)·y₁)·y₁ + 0.3 y₀.
     The first 10⁵ steps are discarded.
     """
-    T, coupling = integer("T", T, least=1), real("coupling", coupling)
+    T, coupling = whole("T", T), finite("coupling", coupling)
     x0, y0 = random_stream(seed).normal(0, INITIAL_SD, 2)
     x, y = np.empty(T), np.empty(T)
     _iterate(x0, y0, coupling, x, y)

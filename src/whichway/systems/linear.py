@@ -5,8 +5,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from whichway.checks import whole
 from whichway.compiled import kernel
-from whichway.systems._orbit import INITIAL_SD, Pair, bounded, integer, random_stream, real
+from whichway.systems._orbit import INITIAL_SD, Pair, bounded, finite, random_stream
 
 MEMORY_X = 0.8
 MEMORY_Y = 0.4
@@ -19,7 +20,7 @@ def linear(T: int, coupling: float, seed: int = 0) -> Pair:
 
     The two noises are independent, with variance 0.2. The first 10⁴ steps are discarded.
     """
-    T, coupling = integer("T", T, least=1), real("coupling", coupling)
+    T, coupling = whole("T", T), finite("coupling", coupling)
     random = random_stream(seed)
     x0, y0 = random.normal(0, INITIAL_SD, 2)
     noise = random.normal(0, math.sqrt(NOISE_VARIANCE), (_BURN + T, 2))

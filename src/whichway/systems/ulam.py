@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from whichway.checks import whole
 from whichway.compiled import inline, kernel
-from whichway.systems._orbit import INITIAL_SD, Pair, bounded, integer, random_stream, real
+from whichway.systems._orbit import INITIAL_SD, Pair, bounded, finite, random_stream
 
 _SITES = 100
 _BURN = 100_000
@@ -20,7 +21,7 @@ def ulam(T: int, coupling: float, seed: int = 0) -> Pair:
     Each site follows s' = 2 − (coupling·driver + (1 − coupling)·s)². The first 10⁵ steps are
     discarded.
     """
-    T, coupling = integer("T", T, least=1), real("coupling", coupling)
+    T, coupling = whole("T", T), finite("coupling", coupling)
     sites = random_stream(seed).normal(0, INITIAL_SD, _SITES)
     interleaved = sites.reshape(_ARCS, -1).T.flatten()
     x, y = np.empty(T), np.empty(T)
