@@ -9,11 +9,16 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _PATIENCE_SECONDS = 2.0
+
+# glibc hands freed memory back to the system until it has seen a large block freed (mallopt(3),
+# M_MMAP_THRESHOLD). Faulting our work arrays in again on every call can cost more than the call.
+np.empty(31 << 20, np.uint8)
 
 
 @functools.cache

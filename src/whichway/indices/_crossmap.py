@@ -2,13 +2,25 @@
 
 import numpy as np
 
-from whichway.compiled import kernel
+from whichway.compiled import inline, kernel
 from whichway.embedding import embed, history, step
 from whichway.indices._pair import Pair
 from whichway.indices._result import need_rows
-from whichway.kernels.lanes import Array
-from whichway.kernels.nearest import with_neighbours
-from whichway.kernels.tree import Tree
+from whichway.kernels.exponential import exp
+from whichway.kernels.lanes import (
+    WIDTH,
+    Array,
+    Lanes,
+    aligned,
+    least,
+    load,
+    root,
+    splat,
+    store,
+    where,
+)
+from whichway.kernels.nearest import Search, find_nearest, search_in_parts
+from whichway.kernels.tree import Tree, scatter
 
 
 class Shape:
@@ -36,10 +48,10 @@ class CrossMap:
         """ρ over all rows, with neighbours from the rows `library` or from all."""
         held = self.tree if library is None else Tree(self.states.take(library, axis=1), library)
         k, guesses = self.shape.neighbours, np.empty(self.n)
-        with_neighbours(
-            self.tree, held, k, self.times, self.shape.theiler,
-            lambda *found: _weigh(*found, k, self.truth, guesses),
-        )  # fmt: skip
+        given = self.tree.rows, self.truth[held.rows], k, guesses
+        search_in_parts(
+            self.tree, held, k, self.times, self.shape.theiler, lambda *part: _guess(*part, *given)
+        )
         return _correlation(guesses, self.truth)
 
     def curve(self, sizes: Array, draws: int, seed: int) -> Array:
@@ -59,20 +71,44 @@ class CrossMap:
         return _within_stretches(self.states, self.truth, starts, k)
 
 
+@inline
+def _weigh(squares: Array, values: Array, k: int) -> Lanes:
+    """Average k neighbours' values with weights exp(-d / d₁), or those at d₁ = 0 equally."""
+    nearest, weights, summed = splat(np.inf), splat(0.0), splat(0.0)
+    for j in range(k):
+        nearest = least(load(squares, (j, 0)), nearest)
+    for j in range(k):
+        square = load(squares, (j, 0))
+        ratio = where(square > nearest, root(square / nearest), 1.0)
+        weight = where(ratio < 700.0, exp(0.0 - ratio), 0.0)
+        weights, summed = weights + weight, summed + weight * load(values, (j, 0))
+    return summed / weights
+
+
 @kernel
-def _weigh(
-    rows: Array, neighbours: Array, squares: Array, k: int, truth: Array, out: Array
+def _guess(
+    search: Search,
+    members: Array,
+    squares: Array,
+    begin: int,
+    end: int,
+    rows: Array,
+    truth: Array,
+    k: int,
+    out: Array,
 ) -> None:
-    """Average the neighbours' values with weights exp(-d / d₁), or those at d₁ = 0 equally."""
-    for i in range(len(rows)):
-        nearest, weights, summed = np.inf, 0.0, 0.0
-        for j in range(k):
-            nearest = min(nearest, squares[i, j])
-        for j in range(k):
-            weight = np.exp(-np.sqrt(squares[i, j] / nearest)) if nearest else squares[i, j] == 0
-            weights += weight
-            summed += weight * truth[np.uintp(neighbours[i, j])]
-        out[rows[i]] = summed / weights
+    near, values = aligned((k, WIDTH)), aligned((k, WIDTH))
+    for start in range(begin, end, WIDTH):
+        # Each query's neighbours are strewn over the pool; line them up, the latest found first.
+        for c in range(find_nearest(search, members, squares, start)):
+            square, value = load(squares, (c, 0)), splat(truth[np.uintp(members[c])])
+            taken = square < np.inf
+            for j in range(k):
+                old_square, old_value = load(near, (j, 0)), load(values, (j, 0))
+                store(near, (j, 0), where(taken, square, old_square))
+                store(values, (j, 0), where(taken, value, old_value))
+                square, value = old_square, old_value
+        scatter(out, rows, start, end, _weigh(near, values, k))
 
 
 @kernel
@@ -94,18 +130,18 @@ def _correlation(a: Array, b: Array) -> float:
 
 @kernel
 def _within_stretches(states: Array, truth: Array, starts: Array, k: int) -> float:
-    neighbours, squares = np.empty((k + 1, k)), np.empty((k + 1, k))
-    rows, guesses, summed, defined = np.arange(k + 1), np.empty(k + 1), 0.0, 0
+    squares, values, guesses = np.zeros((k, WIDTH)), np.zeros((k, WIDTH)), np.empty(k + WIDTH)
+    summed, defined = 0.0, 0
     for start in starts:
-        for i in range(k + 1):
-            for j in range(k):
-                other = j + (j >= i)
-                neighbours[i, j], squares[i, j] = other, 0.0
-                for axis in range(len(states)):
-                    squares[i, j] += (states[axis, start + i] - states[axis, start + other]) ** 2
-        stretch = truth[start : start + k + 1]
-        _weigh(rows, neighbours, squares, k, stretch, guesses)
-        skill = _correlation(guesses, stretch)
+        for begin in range(0, k + 1, WIDTH):
+            for i in range(begin, min(begin + WIDTH, k + 1)):
+                for j in range(k):
+                    other, square = start + j + (j >= i), 0.0
+                    for axis in range(len(states)):
+                        square += (states[axis, start + i] - states[axis, other]) ** 2
+                    squares[j, i - begin], values[j, i - begin] = square, truth[other]
+            store(guesses, begin, _weigh(squares, values, k))
+        skill = _correlation(guesses[: k + 1], truth[start : start + k + 1])
         if skill == skill:
             summed, defined = summed + skill, defined + 1
     return summed / defined if defined else 0.0

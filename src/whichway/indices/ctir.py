@@ -9,7 +9,7 @@ from whichway.embedding import Rows, embed
 from whichway.indices._pair import Direction, Pair
 from whichway.indices._result import Estimate, Result, Undefined, need_rows
 from whichway.indices.te_ksg import ksg_settings
-from whichway.kernels.ksg import Ksg
+from whichway.kernels.ksg import Ksg, Order
 from whichway.kernels.lanes import Array
 from whichway.kernels.strips import suborder
 from whichway.parallel import spread
@@ -82,19 +82,16 @@ class _Terms:
 
     def at(self, source: Array, target: Array, lag: int) -> tuple[float, float, int]:
         """The conditional and the mutual information at one lag, and the former's rows."""
-        rows = self._rows((target, lag), (target, 0), (source, 0))
-        order = suborder(self.orders[id(target)], rows.samples)
+        rows, order = self._rows((target, lag), (target, 0), (source, 0))
         local = self.ksg.conditional(rows.columns, range(1, 2), rows.times, order)
         return local.sum() / rows.n, self.mutual(source, target, lag), rows.n
 
     def mutual(self, earlier: Array, later: Array, lag: int) -> float:
         """I(earlier_t; later_{t+lag})."""
-        taps = (earlier, 0), (later, lag)
-        rows = self._rows(*taps)
-        orders = [suborder(self.orders[id(series)], rows.samples + at) for series, at in taps]
-        return float(self.ksg.mutual(rows.columns, rows.times, orders).sum() / rows.n)
+        rows, order = self._rows((earlier, 0), (later, lag))
+        return float(self.ksg.mutual(rows.columns, rows.times, order).sum() / rows.n)
 
-    def _rows(self, *taps: tuple[Array, int]) -> Rows:
+    def _rows(self, *taps: tuple[Array, int]) -> tuple[Rows, Order]:
         rows = embed([(series, [offset]) for series, offset in taps], self.ends)
         need_rows(rows.n, self.ksg.k + 1 + 2 * self.ksg.theiler)
-        return rows
+        return rows, lambda i: suborder(self.orders[id(taps[i][0])], rows.samples, taps[i][1])

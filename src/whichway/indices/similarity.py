@@ -5,14 +5,14 @@ from collections.abc import Callable
 import numpy as np
 
 from whichway import checks
-from whichway.compiled import kernel
+from whichway.compiled import inline, kernel
 from whichway.embedding import embed, history, step
 from whichway.indices._pair import Direction, Pair
 from whichway.indices._result import Estimate, Result, need_rows
-from whichway.kernels.lanes import WIDTH, Array, first, load, splat, total, where
-from whichway.kernels.nearest import keep_nearest, with_neighbours
-from whichway.kernels.selection import scratch_size
-from whichway.kernels.tree import Tree
+from whichway.kernels.lanes import WIDTH, Array, Lanes, load, splat, where
+from whichway.kernels.metrics import distances
+from whichway.kernels.nearest import Search, find_nearest, keep_nearest, search_in_parts
+from whichway.kernels.tree import Tree, scatter
 from whichway.series import SeriesLike
 
 _NO_DISTANCE = 1e-15
@@ -89,11 +89,11 @@ def _similarity(
         """One search in a series' states gives its own b, and the other series' c."""
         rows = embed([(own, offsets), (other, offsets)], pair.ends)
         need_rows(rows.n, k + 1 + 2 * theiler)
-        tree, others, (outer, crossed) = Tree(rows.block(0)), rows.block(1), np.empty((2, rows.n))
-        with_neighbours(
-            tree, tree, k, rows.times, theiler,
-            lambda *found: _mean_squares(*found, k, inner, others, outer, crossed),
-        )  # fmt: skip
+        tree, (outer, crossed) = Tree(rows.block(0)), np.empty((2, rows.n))
+        given = tree.rows, tree.arrange(rows.block(1)), k, inner, outer, crossed
+        search_in_parts(
+            tree, tree, k, rows.times, theiler, lambda *part: _mean_squares(*part, *given)
+        )
         return rows.block(0), outer, crossed
 
     def estimate() -> list[Estimate]:
@@ -106,33 +106,41 @@ def _similarity(
     return pair.joint_result(estimate, unit)
 
 
+@inline
+def _sum_kept(squares: Array, size: int) -> Lanes:
+    summed = splat(0.0)
+    for c in range(size):
+        square = load(squares, (c, 0))
+        summed = where(square < np.inf, summed + square, summed)
+    return summed
+
+
 @kernel
 def _mean_squares(
-    rows: Array,
-    neighbours: Array,
+    search: Search,
+    members: Array,
     squares: Array,
+    begin: int,
+    end: int,
+    rows: Array,
+    others: Array,
     k: int,
     inner: int,
-    others: Array,
     outer: Array,
     crossed: Array,
 ) -> None:
-    """For each row, over its k neighbours: the mean square of those beyond the `inner` nearest,
-    and the mean squared distance in `others` at the times of those nearest."""
-    scratch = np.empty(scratch_size(k))
-    for i in range(len(rows)):
-        row, near, square = rows[i], neighbours[i], squares[i]
+    """Fill in two mean squares for each row's k neighbours.
+
+    `outer` is for those beyond the `inner` nearest; `crossed` is in `others`, for those nearest.
+    """
+    for start in range(begin, end, WIDTH):
+        size, beyond, summed = find_nearest(search, members, squares, start), splat(0.0), splat(0.0)
         if k > inner:
-            beyond = splat(0.0)
-            for j in range(0, k, WIDTH):
-                beyond = beyond + where(first(k - j), load(square, j), 0.0)
-            keep_nearest(near, square, 0, k, inner, scratch)
-            for j in range(0, inner, WIDTH):
-                beyond = beyond - where(first(inner - j), load(square, j), 0.0)
-            outer[row] = total(beyond) / (k - inner)
-        summed = 0.0
-        for axis in range(len(others)):
-            line, centre = others[axis], others[axis, row]
-            for j in range(inner):
-                summed += (line[np.uintp(near[j])] - centre) ** 2
-        crossed[row] = summed / inner
+            beyond = _sum_kept(squares, size)
+            size = keep_nearest(members, squares, size, inner, 0)[0]
+            beyond = (beyond - _sum_kept(squares, size)) / (k - inner)
+        for c in range(size):
+            square = distances(search[0], others, start, others, members[c], len(others))
+            summed = where(load(squares, (c, 0)) < np.inf, summed + square, summed)
+        scatter(outer, rows, start, end, beyond)
+        scatter(crossed, rows, start, end, summed / inner)

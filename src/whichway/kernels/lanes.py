@@ -17,6 +17,8 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import lower_builtin, models, register_model, type_callable
 
+from whichway.compiled import kernel
+
 WIDTH = 16
 Array: TypeAlias = np.ndarray[Any, Any]
 Lanes: TypeAlias = Any
@@ -40,6 +42,15 @@ _lanes, _mask = _Vector("whichway.Lanes"), _Vector("whichway.Mask")
 class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: _Vector) -> None:
         super().__init__(manager, kind, _FLOATS if kind == _lanes else _BITS)
+
+
+@kernel
+def aligned(shape: tuple[int, int]) -> Array:
+    """An empty array that starts on a cache line: a vector across two lines costs two loads."""
+    size = shape[0] * shape[1]
+    block = np.empty(size + 8)
+    skip = -(np.intp(block.ctypes.data) // 8) % 8
+    return block[skip : skip + size].reshape(shape)
 
 
 def padded(values: Array, fill: float = np.inf) -> Array:
@@ -106,14 +117,16 @@ class _Memory:
     """An array argument of an operation. Its last axis must be contiguous."""
 
     def __init__(self, context: Any, b: Any, kind: Any, value: Any) -> None:
-        if kind.layout != "C" or kind.dtype != types.float64:
-            raise TypeError(f"lanes need a C-contiguous float64 array, not {kind}")
+        if kind.layout != "C":
+            raise TypeError(f"lanes need a C-contiguous array, not {kind}")
         self.context, self.b, self.kind = context, b, kind
         self.array = context.make_array(kind)(context, b, value)
 
     def at(self, index: Any, element: Any = _FLOATS) -> Any:
         index = cgutils.unpack_tuple(self.b, index) if self.kind.ndim > 1 else [index]
         pointer = cgutils.get_item_pointer(self.context, self.b, self.kind, self.array, index)
+        if self.context.get_data_type(self.kind.dtype) != getattr(element, "element", element):
+            raise TypeError(f"cannot take {element} from {self.kind}")
         return self.b.bitcast(pointer, element.as_pointer())
 
 
@@ -133,11 +146,13 @@ for _key, _emit, _result in [
     (operator.add, ir.IRBuilder.fadd, _lanes),
     (operator.sub, ir.IRBuilder.fsub, _lanes),
     (operator.mul, ir.IRBuilder.fmul, _lanes),
+    (operator.truediv, ir.IRBuilder.fdiv, _lanes),
     (operator.lt, _comparison("<"), _mask),
     (operator.le, _comparison("<="), _mask),
     (operator.gt, _comparison(">"), _mask),
     (operator.ge, _comparison(">="), _mask),
     (operator.and_, ir.IRBuilder.and_, _mask),
+    (operator.or_, ir.IRBuilder.or_, _mask),
     (operator.xor, ir.IRBuilder.xor, _mask),
 ]:
     _operator(_key, _emit, _result)
@@ -201,6 +216,12 @@ def magnitude(b: Any, values: Any) -> Any:
 
 
 @_operation(_lanes)
+def root(b: Any, values: Any) -> Any:
+    """Square roots."""
+    return _call(b, f"llvm.sqrt.v{WIDTH}f64", _FLOATS, values)
+
+
+@_operation(_lanes)
 def where(b: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
     """As `numpy.where`."""
     return b.select(mask, _widen(b, chosen), _widen(b, otherwise))
@@ -261,6 +282,13 @@ def tally(b: Any, mask: Any) -> Any:
 
 
 @_operation(types.int64)
-def lowest_bit(b: Any, word: Any) -> Any:
-    """The position of the lowest set bit."""
-    return b.cttz(word, cgutils.false_bit)
+def count_between(b: Any, ranks: _Memory, index: Any, number: Any, low: Any, high: Any) -> Any:
+    """How many of the int32 `ranks[index:index + min(number, 64)]` are in `range(low, high)`."""
+    kind, word = ir.VectorType(_INT, 64), ir.IntType(64)
+    start, width = (
+        _shuffle(b, b.insert_element(kind(None), b.trunc(value, _INT), _INT(0)), [0] * 64)
+        for value in (low, b.sub(high, low))
+    )
+    inside = b.icmp_unsigned("<", b.sub(b.load(ranks.at(index, kind), align=4), start), width)
+    wanted = b.select(b.icmp_signed("<", number, word(64)), b.shl(word(-1), number), word(0))
+    return b.ctpop(b.and_(b.bitcast(inside, word), b.not_(wanted)))

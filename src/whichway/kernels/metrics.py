@@ -5,6 +5,7 @@ A metric is an empty tuple of its own type, so that each kernel is compiled for 
 
 from typing import Any, NamedTuple
 
+import numpy as np
 from numba.extending import overload
 
 from whichway.compiled import inline
@@ -47,7 +48,7 @@ def distances(metric: Metric, many: Array, start: int, one: Array, column: int, 
     """From the sixteen points at `many[:, start]` to the point `one[:, column]`."""
     distance = splat(0.0)
     for axis in range(axes):
-        distance = extend(metric, distance, load(many, (axis, start)) - one[axis, column])
+        distance = extend(metric, distance, load(many, (axis, start)) - one[axis, np.uintp(column)])
     return distance
 
 
@@ -57,7 +58,10 @@ def nearest_corner(metric: Metric, points: Array, start: int, boxes: Array, node
     distance = splat(0.0)
     for axis in range(boxes.shape[1]):
         value = load(points, (axis, start))
-        gap = most(most(boxes[node, axis, 0] - value, value - boxes[node, axis, 1]), 0.0)
+        gap = most(
+            most(boxes[np.uintp(node), axis, 0] - value, value - boxes[np.uintp(node), axis, 1]),
+            0.0,
+        )
         distance = extend(metric, distance, gap)
     return distance
 
@@ -68,6 +72,6 @@ def farthest_corner(metric: Metric, points: Array, start: int, boxes: Array, nod
     distance = splat(0.0)
     for axis in range(boxes.shape[1]):
         value = load(points, (axis, start))
-        gap = most(value - boxes[node, axis, 0], boxes[node, axis, 1] - value)
+        gap = most(value - boxes[np.uintp(node), axis, 0], boxes[np.uintp(node), axis, 1] - value)
         distance = extend(metric, distance, gap)
     return distance

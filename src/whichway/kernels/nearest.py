@@ -1,140 +1,148 @@
-"""Lists of nearest neighbours, in the Euclidean metric."""
+"""The k nearest neighbours of a leaf's sixteen points, in the Euclidean metric, for any k.
+
+The leaf gathers a pool of candidates: `members[c]` is a candidate's place in the library's tree, and
+`squares[c]` its squared distance from each query, or infinity for a query that has no use for it.
+All sixteen queries then look for their k-th distance at once, by counting against trial values.
+"""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
-from whichway.compiled import inline, kernel
+from whichway.compiled import inline
 from whichway.kernels.lanes import (
     WIDTH,
     Array,
+    Lanes,
+    aligned,
     bits,
-    first,
-    from_bits,
+    least,
     load,
-    lowest_bit,
     magnitude,
-    pack,
+    most,
+    splat,
     store,
-    tally,
+    where,
 )
 from whichway.kernels.metrics import SquaredEuclidean, distances
-from whichway.kernels.selection import order_statistic, scratch_size, with_ties
 from whichway.kernels.tree import STACK_SIZE, Tree, next_leaf
 
 Value = TypeVar("Value")
+Search = tuple[Any, ...]
 
-_ENTRIES_PER_PART = 100_000
+# Ties at the k-th distance defeat plain counting; later trials also look for the values around.
+_PLAIN_TRIALS = 9
+_LARGEST = float(np.finfo(float).max)
 
 
-def with_neighbours(
+def search_in_parts(
     queries: Tree,
     library: Tree,
     k: int,
     times: Array,
     theiler: int,
-    use: Callable[[Array, Array, Array], Value],
+    work: Callable[[Search, Array, Array, int, int], Value],
 ) -> list[Value]:
-    """Call `use(rows, neighbours, squares)` on one part of the queries after another.
+    """Call `work(search, members, squares, start, stop)` on stretches of the queries' leaves.
 
-    `neighbours[i, :k]` are the k library rows nearest to `rows[i]` among those over `theiler`
-    steps away, as floats and in no order; `squares[i, :k]` are their squared distances. Of equally
-    distant rows, any may be taken. The caller makes sure that every query has k to choose from.
+    `work` is a kernel that calls `find_nearest` for each leaf. Every query must have k library rows
+    that are over `theiler` steps away.
     """
     asked = queries.arrange(times) if theiler else queries.points[-1]
     held = library.arrange(times) if theiler else library.points[-1]
-    rows = queries.rows
+    arrays = queries.points, asked, library.points, held, library.boxes, library.nodes
+    room = min(2 * WIDTH * (k + _slack(k)), library.size) + 2 * WIDTH
 
     def part(start: int, stop: int) -> Value:
-        neighbours, squares = np.empty((2, stop - start, k + WIDTH))
-        _search(
-            SquaredEuclidean(), queries.points, asked, start,
-            library.points, held, library.boxes, library.nodes,
-            theiler, k, neighbours, squares,
-        )  # fmt: skip
-        return use(rows[start:stop], neighbours, squares)
+        search = SquaredEuclidean(), *arrays, theiler, k, _slack(k), np.empty(STACK_SIZE, np.int64)
+        return work(search, np.empty(room, np.intp), aligned((room, WIDTH)), start, stop)
 
-    return queries.in_parts(part, _ENTRIES_PER_PART // (k + WIDTH))
+    return queries.in_parts(part)
+
+
+def _slack(k: int) -> int:
+    """How many candidates too many a query may keep while the search goes on."""
+    return 1 + k // 4
+
+
+@inline
+def _count_up_to(squares: Array, size: int, trial: Lanes) -> Lanes:
+    even = odd = splat(0.0)
+    for c in range(0, size, 2):
+        even = where(load(squares, (c, 0)) <= trial, even + 1.0, even)
+        odd = where(load(squares, (c + 1, 0)) <= trial, odd + 1.0, odd)
+    return even + odd
+
+
+@inline
+def _look_around(squares: Array, size: int, trial: Lanes) -> tuple[Lanes, Lanes, Lanes]:
+    """The count up to `trial`, the largest value up to it, and the smallest beyond."""
+    count, before, after = splat(0.0), splat(0.0), splat(np.inf)
+    for c in range(size):
+        square = load(squares, (c, 0))
+        count = where(square <= trial, count + 1.0, count)
+        before = where(square <= trial, most(square, before), before)
+        after = where(square <= trial, after, least(square, after))
+    return count, before, after
 
 
 @inline
 def keep_nearest(
-    rows: Array, squares: Array, start: int, count: int, k: int, scratch: Array
-) -> float:
-    """Move the k nearest of `count` entries to `start`, and return the largest square kept."""
-    edge = order_statistic(squares, start, count, k - 1, scratch)
-    spare = k
-    for j in range(0, count, WIDTH):
-        spare -= tally((load(squares, start + j) < edge) & first(count - j))
-    end = start
-    for j in range(0, count, WIDTH):
-        values, real = load(squares, start + j), first(count - j)
-        below = bits((values < edge) & real)
-        keep, spare = with_ties(below, bits((values <= edge) & real) ^ below, spare)
-        pack(rows, end, load(rows, start + j), from_bits(keep))
-        end += pack(squares, end, values, from_bits(keep))
-    return edge
+    members: Array, squares: Array, size: int, k: int, slack: int
+) -> tuple[int, Lanes]:
+    """Leave each query its k nearest, or up to `slack` more. Of ties, the first found stay.
+
+    Returns the pool's new size, and each query's bound on the squares that it kept: infinity if it
+    has fewer than k.
+    """
+    store(squares, (size, 0), np.inf)
+    # Up to `low` there are `few`, under k; up to `high` there are `many`, at least k.
+    many, high, _ = _look_around(squares, size, splat(_LARGEST))
+    few, low, floor, trials = splat(0.0), splat(-1.0), splat(0.0), 0
+    while True:
+        open_ = (many > k + slack) & (floor < high)
+        if not bits(open_):
+            break
+        share = least(most((k + 0.5 * slack + 0.5 - few) / (many - few + 1.0), 0.1), 0.9)
+        trial = floor + share * (high - floor)
+        trial = where(trial < high, trial, floor)
+        if trials < _PLAIN_TRIALS:
+            count, before, after = _count_up_to(squares, size, trial), trial, trial
+        else:
+            count, before, after = _look_around(squares, size, trial)
+        over, under = open_ & (count >= k), open_ & (count < k)
+        many, high = where(over, count, many), where(over, before, high)
+        few, low = where(under, count, few), where(under, trial, low)
+        floor = where(under, after, floor)
+        trials += 1
+    spare, kept = k + slack - few, 0
+    for c in range(size):
+        square = load(squares, (c, 0))
+        edge = (square > low) & (square <= high) & (spare > 0.0)
+        spare, keep = where(edge, spare - 1.0, spare), edge | (square <= low)
+        store(squares, (kept, 0), where(keep, square, np.inf))
+        members[np.uintp(kept)] = members[c]
+        kept += bits(keep) != 0
+    return kept, where(many >= k, high, np.inf)
 
 
-@kernel
-def _search(
-    metric: SquaredEuclidean,
-    queries: Array,
-    asked: Array,
-    begin: int,
-    points: Array,
-    held: Array,
-    boxes: Array,
-    nodes: Array,
-    theiler: int,
-    k: int,
-    neighbours: Array,
-    squares: Array,
-) -> None:
-    """Each query collects what lies within its limit, and tightens it when its pool is full."""
-    axes, full = boxes.shape[1], 3 * k
-    room = full + 2 * WIDTH
-    pool_rows, pool_squares = np.empty(WIDTH * room), np.empty(WIDTH * room)
-    scratch, limits = np.empty(scratch_size(room)), np.empty(WIDTH)
-    stack, counts = np.empty(STACK_SIZE, np.int64), np.empty(WIDTH, np.int64)
-    # The leaf before is near by, so its distances are a good first limit. A query for which
-    # that proves too tight starts again with a wider one, and then with none.
-    guess = np.inf
-    for done in range(0, len(squares), WIDTH):
-        start, lanes = begin + done, min(WIDTH, len(squares) - done)
-        waiting, limit, edges = (1 << lanes) - 1, guess, 0.0
-        while waiting:
-            for i in range(WIDTH):
-                counts[i], limits[i] = 0, limit if waiting >> i & 1 else 0.0
-            stack[0], depth = 0, 1
-            while True:
-                leaf, reach, depth = next_leaf(
-                    metric, queries, start, load(limits, 0), boxes, nodes, stack, depth
-                )
-                if not reach:
-                    break
-                while reach:
-                    i = lowest_bit(reach)
-                    reach &= reach - 1
-                    found = distances(metric, points, leaf, queries, start + i, axes)
-                    apart = magnitude(load(held, leaf) - asked[start + i]) > theiler
-                    keep, end = (found < limits[i]) & apart, i * room + counts[i]
-                    pack(pool_rows, end, load(points, (axes, leaf)), keep)
-                    counts[i] += pack(pool_squares, end, found, keep)
-                    if counts[i] > full:
-                        limits[i] = keep_nearest(
-                            pool_rows, pool_squares, i * room, counts[i], k, scratch
-                        )
-                        counts[i] = k
-            for i in range(lanes):
-                if counts[i] >= k:
-                    edges += keep_nearest(pool_rows, pool_squares, i * room, counts[i], k, scratch)
-                    waiting &= ~(1 << i)
-                    for j in range(0, k, WIDTH):
-                        store(neighbours, (done + i, j), load(pool_rows, i * room + j))
-                        store(squares, (done + i, j), load(pool_squares, i * room + j))
-            if waiting and limit == np.inf:
-                raise ValueError("a query has too few neighbours")
-            limit = 4 * guess if 0 < limit == guess else np.inf
-        guess = edges / lanes * (1.5 + 16 / k)
+@inline
+def find_nearest(search: Search, members: Array, squares: Array, start: int) -> int:
+    """Fill the pool with exactly k neighbours for each query of a leaf; return its size."""
+    metric, queries, asked, points, held, boxes, nodes, theiler, k, slack, stack = search
+    axes, time, limits = boxes.shape[1], load(asked, start), splat(np.inf)
+    stack[0], depth, size, full = 0, 1, 0, k + k // 2
+    while True:
+        leaf, reach, depth = next_leaf(metric, queries, start, limits, boxes, nodes, stack, depth)
+        if not reach:
+            return keep_nearest(members, squares, size, k, 0)[0]
+        for j in range(leaf, leaf + WIDTH):
+            square = distances(metric, queries, start, points, j, axes)
+            keep = (square < limits) & (magnitude(time - held[np.uintp(j)]) > theiler)
+            store(squares, (size, 0), where(keep, square, np.inf))
+            members[np.uintp(size)] = j
+            size += bits(keep) != 0
+        if size > full:
+            size, limits = keep_nearest(members, squares, size, k, slack)
+            full = 2 * size

@@ -1,11 +1,10 @@
 """Inner products of Gaussian radial basis features, without ever holding all the features."""
 
-import math
-
 import numpy as np
 
-from whichway.compiled import inline, kernel
-from whichway.kernels.lanes import WIDTH, Array, Lanes, load, power_of_two, splat, store, where
+from whichway.compiled import kernel
+from whichway.kernels.exponential import exp
+from whichway.kernels.lanes import WIDTH, Array, load, store, where
 from whichway.kernels.metrics import SquaredEuclidean, distances
 from whichway.kernels.regression import add_products
 from whichway.kernels.tree import RIGHT, START, STOP, Tree
@@ -13,7 +12,6 @@ from whichway.kernels.tree import RIGHT, START, STOP, Tree
 # Features below exp(-40), or 4e-18 of their peak, vanish beside it in double precision.
 _CUTOFF = 40.0
 _BATCH = 8 * WIDTH
-_TAYLOR = tuple(1 / math.factorial(power) for power in range(13, -1, -1))
 
 
 def feature_products(
@@ -26,19 +24,6 @@ def feature_products(
     rate = 0.5 / width**2
     parts = tree.in_parts(lambda *span: _products(SquaredEuclidean(), *given, rate, *span), 16384)
     return sum(parts[1:], parts[0])
-
-
-@inline
-def _exp(value: Lanes) -> Lanes:
-    """exp(value) to within two units in the last place, for values from -700 to 0."""
-    # Adding and taking away 1.5 * 2**52 rounds to a whole number. ln 2 comes in two parts, the
-    # first with so few bits that its multiples are exact.
-    power = value * 1.4426950408889634 + 6755399441055744.0 - 6755399441055744.0
-    rest = value - power * 6.93147180369123816490e-01 - power * 1.90821492927058770002e-10
-    series = splat(0.0)
-    for coefficient in _TAYLOR:
-        series = series * rest + coefficient
-    return series * power_of_two(power)
 
 
 @kernel
@@ -81,7 +66,7 @@ def _products(
                 if gap * rate < _CUTOFF:
                     for j in range(start, stop, WIDTH):
                         power = distances(metric, past, j, centres, centre, axes) * -rate
-                        store(columns, (used, j - start), where(power > -_CUTOFF, _exp(power), 0.0))
+                        store(columns, (used, j - start), where(power > -_CUTOFF, exp(power), 0.0))
                     places[used] = place
                     used += 1
                 place += 1

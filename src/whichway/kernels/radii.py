@@ -3,7 +3,18 @@
 import numpy as np
 
 from whichway.compiled import kernel
-from whichway.kernels.lanes import WIDTH, Array, least, load, magnitude, most, splat, store, where
+from whichway.kernels.lanes import (
+    WIDTH,
+    Array,
+    aligned,
+    least,
+    load,
+    magnitude,
+    most,
+    splat,
+    store,
+    where,
+)
 from whichway.kernels.metrics import Metric, extend
 from whichway.kernels.tree import STACK_SIZE, Tree, next_leaf
 
@@ -35,7 +46,7 @@ def _search(
 ) -> None:
     axes = boxes.shape[1]
     stack = np.empty(STACK_SIZE, np.int64)
-    best = np.empty((k, WIDTH))
+    best = aligned((k, WIDTH))
     for start in range(begin, end, WIDTH):
         for level in range(k):
             store(best, (level, 0), np.inf)

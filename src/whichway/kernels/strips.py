@@ -7,7 +7,7 @@ with the radius, as a distance would be: bounds of the form `value ± radius` ro
 import numpy as np
 
 from whichway.compiled import inline, kernel
-from whichway.kernels.lanes import WIDTH, Array, Mask, first, load, magnitude, tally
+from whichway.kernels.lanes import WIDTH, Array, Mask, first, load, magnitude, store, tally
 from whichway.parallel import spread_range
 
 _BLOCK = 64
@@ -15,75 +15,82 @@ _PART = 8192
 
 
 class Strips:
-    """For each row, the strip of rows whose `values` are strictly within its radius."""
+    """For each row, the strip of rows whose `values` are strictly within its radius.
 
-    def __init__(self, values: Array, order: Array, radii: Array) -> None:
-        self.order, self.size = order, len(order)
-        self.radii, self.bounds = np.empty(self.size), np.empty((2, self.size), np.intp)
-        self.counts = np.empty(self.size, np.intp)
-        _find_bounds(values, order, radii, self.radii, self.bounds, self.counts)
+    `bounds[row]` is where the strip starts and stops in `order`, which sorts the values.
+    """
+
+    def __init__(self, values: Array, radii: Array, order: Array | None = None) -> None:
+        self.order, self.radii = np.argsort(values) if order is None else order, radii
+        self.bounds, self.counts = _find_bounds(values, self.order, radii)
 
     def count(self, points: Array, shared: range) -> Array:
-        """Count within each row's radius on three sets of axes.
+        """Scan the strips, counting within each row's radius on three sets of axes.
 
         They are `shared`, whose first is the sorted one; those with all the axes before them;
         and those with all the axes after them.
         """
-        arranged, out = _arrange(points, self.order), np.empty((3, self.size), np.intp)
+        arranged, out = _arrange(points, self.order), np.empty((3, len(self.order)), np.intp)
         given = arranged, shared.start, shared.stop, self.order, self.radii, self.bounds
-        spread_range(lambda start, stop: _scan(*given, start, stop, out), self.size, _PART)
+        spread_range(lambda start, stop: _scan(*given, start, stop, out), len(self.order), _PART)
         return out
 
 
 @kernel
-def suborder(order: Array, times: Array) -> Array:
-    """From the order that sorts a series, the order that sorts its samples at `times`."""
-    rows = np.full(len(order), -1)
-    for row in range(len(times)):
-        rows[times[row]] = row
-    out, count = np.empty(len(times) + 1, np.intp), 0
-    for time in order:
-        out[count] = rows[time]
-        count += rows[time] >= 0
+def suborder(order: Array, samples: Array, offset: int) -> Array:
+    """From the order that sorts a series, the order that sorts it at `samples + offset`."""
+    rows = np.empty(len(order), np.int32)
+    for time in range(len(order)):
+        rows[time] = -1
+    for row in range(len(samples)):
+        rows[np.uintp(samples[row] + offset)] = row
+    out, count = np.empty(len(samples) + 1, np.intp), 0
+    for i in range(len(order)):
+        row = rows[np.uintp(order[i])]
+        out[np.uintp(count)] = row
+        count += row >= 0
     return out[:count]
 
 
 @kernel
-def _find_bounds(
-    values: Array, order: Array, row_radii: Array, radii: Array, bounds: Array, counts: Array
-) -> None:
+def _find_bounds(values: Array, order: Array, radii: Array) -> tuple[Array, Array]:
+    """A sixteen-way search: each level holds the last of every sixteen values in the one below."""
     size = len(order)
-    # An infinity at each end stops every search.
-    line = np.empty(size + 2)
-    line[0], line[size + 1] = -np.inf, np.inf
+    levels, starts, top, count = (
+        np.empty(size + size // 8 + 20 * WIDTH),
+        np.empty(17, np.intp),
+        0,
+        size,
+    )
     for i in range(size):
-        line[i + 1], radii[i] = values[np.uintp(order[i])], row_radii[np.uintp(order[i])]
-    low, high = np.empty(_BLOCK, np.intp), np.empty(_BLOCK, np.intp)
+        levels[i] = values[np.uintp(order[i])]
+    starts[0] = 0
+    while True:
+        store(levels, starts[top] + count, np.inf)
+        if count < WIDTH:
+            break
+        starts[top + 1] = starts[top] + count + WIDTH
+        count //= WIDTH
+        for i in range(count):
+            levels[starts[top + 1] + i] = levels[starts[top] + i * WIDTH + WIDTH - 1]
+        top += 1
+    bounds, counts = np.empty((size, 2), np.int32), np.empty(size, np.intp)
+    low, high, reach = np.empty(_BLOCK, np.intp), np.empty(_BLOCK, np.intp), np.empty(_BLOCK)
     for start in range(0, size, _BLOCK):
-        lanes = min(_BLOCK, size - start)
-        centres, reach, widest = line[start + 1 :], radii[start:], 0.0
-        for i in range(lanes):
-            low[i] = high[i] = start + i + 1
-            widest = max(widest, reach[i])
-        step = 1
-        while (
-            centres[0] - line[max(start + 1 - step, 0)] < widest
-            or line[min(start + lanes + step, size + 1)] - centres[lanes - 1] < widest
-        ):
-            step *= 2
-        # Steps of this and less add up to more than any strip in the block reaches.
-        step = max(step, _BLOCK)
-        # The block's binary searches advance together, so none waits for its own loads.
-        while step:
-            for i in range(lanes):
-                down, up = max(low[i] - step, 0), min(high[i] + step, size + 1)
-                low[i] = down if centres[i] - line[np.uintp(down)] < reach[i] else low[i]
-                high[i] = up if line[np.uintp(up)] - centres[i] < reach[i] else high[i]
-            step //= 2
-        for i in range(lanes):
-            stop = high[i] if reach[i] > 0 else low[i] - 1
-            bounds[0, start + i], bounds[1, start + i] = low[i] - 1, stop
-            counts[np.uintp(order[start + i])] = stop - low[i] + 1
+        rows, centres = order[start : start + _BLOCK], levels[start:]
+        for i in range(len(rows)):
+            low[i], high[i], reach[i] = 0, 0, radii[np.uintp(rows[i])]
+        # The block's searches descend together, so that none waits for its own last step.
+        for level in range(top, -1, -1):
+            base = starts[level]
+            for i in range(len(rows)):
+                below, above = low[i] * WIDTH, high[i] * WIDTH
+                low[i] = below + tally(centres[i] - load(levels, base + below) >= reach[i])
+                high[i] = above + tally(load(levels, base + above) - centres[i] < reach[i])
+        for i in range(len(rows)):
+            row, stop = np.uintp(rows[i]), max(high[i], low[i])
+            bounds[row, 0], bounds[row, 1], counts[row] = low[i], stop, stop - low[i]
+    return bounds, counts
 
 
 @kernel
@@ -114,7 +121,8 @@ def _scan(
 ) -> None:
     last = len(points) - 1
     for i in range(begin, end):
-        radius, low, high = radii[i], bounds[0, i], bounds[1, i]
+        row = np.uintp(order[i])
+        radius, low, high = radii[row], np.intp(bounds[row, 0]), np.intp(bounds[row, 1])
         head, tail = points[0, i], points[last, i]
         shared = before = after = 0
         if last == 2:
@@ -138,5 +146,4 @@ def _scan(
                 shared += tally(inside)
                 before += tally(left)
                 after += tally(right)
-        row = np.uintp(order[i])
         out[0, row], out[1, row], out[2, row] = shared, before, after

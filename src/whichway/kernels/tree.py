@@ -15,10 +15,12 @@ from whichway.kernels.lanes import (
     WIDTH,
     Array,
     Lanes,
+    aligned,
     bits,
     first,
     from_bits,
     highest,
+    lane,
     least,
     load,
     lowest,
@@ -51,7 +53,7 @@ class Tree:
     def __init__(self, points: Array, rows: Array | None = None) -> None:
         self.axes, self.size = points.shape
         leaves = -(-self.size // WIDTH)
-        self.points = np.empty((self.axes + 1, (leaves + 1) * WIDTH))
+        self.points = aligned((self.axes + 1, (leaves + 1) * WIDTH))
         self.points[:-1, : self.size] = points
         self.points[-1, : self.size] = np.arange(self.size) if rows is None else rows
         self.points[:, self.size :] = np.inf
@@ -132,8 +134,8 @@ def _build(points: Array, size: int, boxes: Array, nodes: Array) -> None:
 @inline
 def children(queries: Array, start: int, boxes: Array, nodes: Array, node: int) -> tuple[int, int]:
     """A node's children, the one on the first query's side first."""
-    right, axis = nodes[node, RIGHT], nodes[node, AXIS]
-    near = node + 1 if queries[axis, start] < boxes[right, axis, 0] else right
+    right, axis = nodes[np.uintp(node), RIGHT], np.uintp(nodes[np.uintp(node), AXIS])
+    near = node + 1 if queries[axis, np.uintp(start)] < boxes[np.uintp(right), axis, 0] else right
     return near, node + 1 + right - near
 
 
@@ -165,3 +167,10 @@ def next_leaf(
             node, stack[depth] = children(queries, start, boxes, nodes, node)
             depth += 1
     return 0, 0, 0
+
+
+@inline
+def scatter(out: Array, rows: Array, start: int, end: int, values: Lanes) -> None:
+    """Write the `values` of the leaf at `start` to their rows of `out`, stopping at `end`."""
+    for i in range(min(WIDTH, end - start)):
+        out[np.uintp(rows[np.uintp(start + i)])] = lane(values, i)
