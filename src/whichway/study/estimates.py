@@ -67,7 +67,7 @@ def read_estimates(path: str | Path) -> Estimates:
 
 
 class _Clock(event.Listener):
-    """Times calls, leaving out what Numba takes to compile a kernel or load it from its cache."""
+    """Takes the CPU time of calls, less what Numba needs to compile or to load from its cache."""
 
     disturbed = False
 
@@ -75,9 +75,9 @@ class _Clock(event.Listener):
         # Any pair may be the first to reach some kernel, so one warm-up call would not do.
         for _ in range(2):
             self.disturbed = False
-            start = time.perf_counter()
+            start = time.process_time()
             result = index(*pair, **options)
-            seconds = time.perf_counter() - start
+            seconds = time.process_time() - start
             if not self.disturbed:
                 break
         return result, seconds

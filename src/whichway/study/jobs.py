@@ -7,7 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import numpy as np
+
 from whichway.parallel import set_threads
+
+# Just under the largest block from which glibc's allocator will learn.
+_LARGE_BLOCK_BYTES = 31_000_000
 
 
 @contextmanager
@@ -16,11 +21,14 @@ def job(log: str | Path, threads: int) -> Iterator[None]:
     set_threads(threads)
     # Numba's start-up makes so many lasting objects that the collector's default pace is costly.
     gc.set_threshold(100_000)
+    # Once it has freed a block this large, glibc keeps freed memory. Until then it hands the
+    # work arrays of long series back to the system, and each call faults them in again.
+    np.empty(_LARGE_BLOCK_BYTES, np.uint8)
     try:
         yield
     except Exception:
         Path(log).write_text(traceback.format_exc(), encoding="utf-8")
         raise
     Path(log).write_text(f"{time.process_time():.2f} CPU seconds\n", encoding="utf-8")
-    # Spares the interpreter a last sweep over all of them as it exits.
+    # Spares the interpreter a last sweep over Numba's objects as it exits.
     gc.freeze()

@@ -4,4 +4,4 @@ scheduler: greedy
 rerun-incomplete: true
 # One simulation feeds many estimates. More at once would only fill the disk.
 resources:
-  simulations: 1
+  simulations: 2
