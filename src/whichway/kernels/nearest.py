@@ -23,6 +23,7 @@ from whichway.kernels.lanes import (
     most,
     splat,
     store,
+    total,
     where,
 )
 from whichway.kernels.metrics import SquaredEuclidean, distances
@@ -56,7 +57,7 @@ def search_in_parts(
 
     def part(start: int, stop: int) -> Value:
         search = SquaredEuclidean(), *arrays, theiler, k, _slack(k), np.empty(STACK_SIZE, np.int64)
-        return work(search, np.empty(room, np.intp), aligned((room, WIDTH)), start, stop)
+        return work(search, np.empty(room, np.intp), aligned((2 * room, WIDTH)), start, stop)
 
     return queries.in_parts(part)
 
@@ -67,24 +68,36 @@ def _slack(k: int) -> int:
 
 
 @inline
-def _count_up_to(squares: Array, size: int, trial: Lanes) -> Lanes:
+def _count_up_to(squares: Array, begin: int, end: int, trial: Lanes) -> Lanes:
     even = odd = splat(0.0)
-    for c in range(0, size, 2):
+    for c in range(begin, end, 2):
         even = where(load(squares, (c, 0)) <= trial, even + 1.0, even)
         odd = where(load(squares, (c + 1, 0)) <= trial, odd + 1.0, odd)
     return even + odd
 
 
 @inline
-def _look_around(squares: Array, size: int, trial: Lanes) -> tuple[Lanes, Lanes, Lanes]:
+def _look_around(squares: Array, begin: int, end: int, trial: Lanes) -> tuple[Lanes, Lanes, Lanes]:
     """The count up to `trial`, the largest value up to it, and the smallest beyond."""
     count, before, after = splat(0.0), splat(0.0), splat(np.inf)
-    for c in range(size):
+    for c in range(begin, end):
         square = load(squares, (c, 0))
         count = where(square <= trial, count + 1.0, count)
-        before = where(square <= trial, most(square, before), before)
-        after = where(square <= trial, after, least(square, after))
+        before = most(where(square <= trial, square, 0.0), before)
+        after = least(where(square <= trial, np.inf, square), after)
     return count, before, after
+
+
+@inline
+def _set_aside(squares: Array, begin: int, end: int, low: Lanes, high: Lanes, to: int) -> int:
+    """Copy the squares above `low` and up to `high` to the rows from `to` on; return their end."""
+    for c in range(begin, end):
+        square = load(squares, (c, 0))
+        doubtful = (square > low) & (square <= high)
+        store(squares, (to, 0), where(doubtful, square, np.inf))
+        to += bits(doubtful) != 0
+    store(squares, (to, 0), np.inf)
+    return to
 
 
 @inline
@@ -98,19 +111,24 @@ def keep_nearest(
     """
     store(squares, (size, 0), np.inf)
     # Up to `low` there are `few`, under k; up to `high` there are `many`, at least k.
-    many, high, _ = _look_around(squares, size, splat(_LARGEST))
+    many, high, _ = _look_around(squares, 0, size, splat(_LARGEST))
     few, low, floor, trials = splat(0.0), splat(-1.0), splat(0.0), 0
+    begin, end, settled = 0, size, splat(0.0)
     while True:
         open_ = (many > k + slack) & (floor < high)
         if not bits(open_):
             break
+        if end - begin > 4 * WIDTH and total(where(open_, many - few, 0.0)) < 0.5 * (end - begin):
+            end = _set_aside(squares, begin, end, low, where(open_, high, low), size + 1)
+            begin, settled = size + 1, few
         share = least(most((k + 0.5 * slack + 0.5 - few) / (many - few + 1.0), 0.1), 0.9)
         trial = floor + share * (high - floor)
         trial = where(trial < high, trial, floor)
         if trials < _PLAIN_TRIALS:
-            count, before, after = _count_up_to(squares, size, trial), trial, trial
+            count, before, after = _count_up_to(squares, begin, end, trial), trial, trial
         else:
-            count, before, after = _look_around(squares, size, trial)
+            count, before, after = _look_around(squares, begin, end, trial)
+        count = count + settled
         over, under = open_ & (count >= k), open_ & (count < k)
         many, high = where(over, count, many), where(over, before, high)
         few, low = where(under, count, few), where(under, trial, low)

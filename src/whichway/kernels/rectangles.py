@@ -1,7 +1,7 @@
 """Counting the rows that lie in two strips at once, in a time that does not depend on their width.
 
 Ranks on two axes make a square with one row in each line and column. A coarse grid of cumulative
-counts covers most of any rectangle, and its four edges, each under one cell thick, are scanned.
+counts covers most of any rectangle, and its four edges, each at most half a cell thick, are scanned.
 """
 
 import numpy as np
@@ -17,7 +17,7 @@ _CELLS_PER_ROW = 8
 
 def count_overlaps(one: Strips, other: Strips) -> Array:
     """For each row, how many rows lie in both of its strips."""
-    size, shift = len(one.order), 6
+    size, shift = len(one.order), 7
     while (size >> shift) ** 2 > _CELLS_PER_ROW * size:
         shift += 1
     square, out = _square(one.order, other.order, shift), np.empty(size, np.intp)
@@ -30,14 +30,14 @@ def count_overlaps(one: Strips, other: Strips) -> Array:
 def _square(order: Array, other_order: Array, shift: int) -> tuple[Array, Array, Array]:
     """Each rank's rank on the other axis, both ways, and the rows below each grid corner."""
     size = len(order)
-    across, back = np.empty(size + _RUN, np.int32), np.empty(size + _RUN, np.int32)
+    cells = (size >> shift) + 2
+    across, back = np.full(cells << shift, -1, np.int32), np.full(cells << shift, -1, np.int32)
     for rank in range(size):
         back[np.uintp(other_order[rank])] = rank
     for rank in range(size):
         across[rank] = back[np.uintp(order[rank])]
     for rank in range(size):
         back[np.uintp(across[rank])] = rank
-    cells = (size >> shift) + 1
     grid, added = np.empty((cells, cells), np.int32), np.zeros(cells + 1, np.int32)
     for line in range(cells):
         running = 0
@@ -50,13 +50,13 @@ def _square(order: Array, other_order: Array, shift: int) -> tuple[Array, Array,
 
 
 @inline
-def _edge(ranks: Array, stop: int, shift: int, low: int, high: int) -> int:
-    """How many of `ranks`, from the grid line before `stop` up to it, are in `range(low, high)`."""
-    start = stop >> shift << shift
-    count = count_between(ranks, start, stop - start, low, high)
-    for j in range(start + _RUN, stop, _RUN):
-        count += count_between(ranks, j, stop - j, low, high)
-    return count
+def _edge(ranks: Array, line: int, stop: int, low: int, high: int) -> int:
+    """How many of `ranks[line:stop]` are in `range(low, high)`; negative if `stop` comes first."""
+    start, number = min(line, stop), abs(stop - line)
+    count = count_between(ranks, start, number, low, high)
+    for j in range(_RUN, number, _RUN):
+        count += count_between(ranks, start + j, number - j, low, high)
+    return count if line < stop else -count
 
 
 @kernel
@@ -72,14 +72,19 @@ def _count(
     end: int,
     out: Array,
 ) -> None:
-    for i in range(begin, end):
-        row = np.uintp(order[np.uintp(i)])
-        left, right = np.intp(bounds[row, 0]), np.intp(bounds[row, 1])
-        low, high = np.intp(other_bounds[row, 0]), np.intp(other_bounds[row, 1])
-        a, b = np.uintp(left >> shift), np.uintp(right >> shift)
-        c, d = np.uintp(low >> shift), np.uintp(high >> shift)
+    # Fetching the scattered bounds in a loop of its own lets their cache misses overlap.
+    rows, sides, half = order[begin:end], np.empty((end - begin, 4), np.intp), 1 << shift - 1
+    for i in range(len(rows)):
+        row = np.uintp(rows[i])
+        sides[i, 0], sides[i, 1] = bounds[row, 0], bounds[row, 1]
+        sides[i, 2], sides[i, 3] = other_bounds[row, 0], other_bounds[row, 1]
+    for i in range(len(rows)):
+        left, right, low, high = sides[i, 0], sides[i, 1], sides[i, 2], sides[i, 3]
+        a, b = left + half >> shift, right + half >> shift
+        c, d = low + half >> shift, high + half >> shift
         count = grid[b, d] - grid[a, d] - grid[b, c] + grid[a, c]
-        count += _edge(across, right, shift, low, high) - _edge(across, left, shift, low, high)
-        left, right = left >> shift << shift, right >> shift << shift
-        count += _edge(back, high, shift, left, right) - _edge(back, low, shift, left, right)
-        out[row] = count
+        a, b, c, d = a << shift, b << shift, c << shift, d << shift
+        count += _edge(across, b, right, low, high) - _edge(across, a, left, low, high)
+        sides[i, 0] = count + _edge(back, d, high, a, b) - _edge(back, c, low, a, b)
+    for i in range(len(rows)):
+        out[np.uintp(rows[i])] = sides[i, 0]
