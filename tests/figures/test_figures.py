@@ -51,7 +51,7 @@ def test_figure3_has_means_bands_and_dashed_closed_forms():
     assert band.max() == pytest.approx((xy.mean(1) + xy.std(1)).max())
     dashed = [line.get_ydata()[-1] for line in axes.lines if line.get_linestyle() == "--"]
     assert dashed == pytest.approx(gaussian.transfer_entropy(0.4))
-    assert len(panel(figure, "PI").lines) == 2
+    assert "--" not in [line.get_linestyle() for line in panel(figure, "PI").lines]
 
 
 def test_synchronised_spikes_do_not_set_the_ulam_axis():

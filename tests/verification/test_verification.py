@@ -105,6 +105,8 @@ def test_one_value_passes_within_its_tolerance_and_fails_beyond(method, toleranc
         ("ulam_perturbed", "si2", np.nan, {"perturbation": "round_x"}, None),
         ("ulam_perturbed", "si2", 0.01, {"perturbation": "noise_x"}, None),
         ("ulam_perturbed", "pi", 0.1, {"perturbation": "scale_x"}, "pi_lost_neighbour"),
+        ("ulam_perturbed", "pi", 0.005, {"perturbation": "round_both"}, "pi_lost_neighbour"),
+        ("ulam_perturbed", "pi", 0.02, {"perturbation": "round_both"}, None),
         ("ulam_perturbed", "pi", 0.3, {"perturbation": "scale_x"}, None),
         ("ulam_perturbed", "pi", 0.1, {"perturbation": "noise_x"}, None),
     ],

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import cycle
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import xarray as xr
@@ -93,7 +93,9 @@ def _by_length(value: xr.DataArray) -> list[Curve]:
 
 def _draw_ulam(cube: xr.Dataset, curves: list[Curve], title: str) -> Figure:
     """Fit each axis to the unsynchronised couplings, which the others would flatten."""
-    figure, axes = _draw(cube, curves, title, "Index", spans=_ULAM_SPANS)
+    figure, axes = _draw(
+        cube, curves, title, "Index", spans=_ULAM_SPANS, windows=summaries.ULAM_SYNCHRONISED
+    )
     statistics = [summaries.mean_and_sd(summaries.without_synchronised(c.value)) for c in curves]
     bands = [xr.concat([mean - sd, mean + sd], "edge") for mean, sd in statistics]
     for method, panel in axes.items():
@@ -118,6 +120,7 @@ def _draw(
     quantity: str,
     *,
     spans: Sequence[Sequence[float]] = (),
+    windows: Sequence[float] = (),
     keys: Sequence[Artist] = (),
 ) -> tuple[Figure, dict[str, Axes]]:
     """Draw one panel for each method. A name that ends in * repeats that method's panel."""
@@ -136,7 +139,12 @@ def _draw(
         gap=(0.56, 0.55),
         margins=(0.58, 0.1, 0.7, 0.36),
     )
-    statistics = [(curve.colour, *summaries.mean_and_sd(curve.value)) for curve in curves]
+    statistics = [summaries.mean_and_sd(curve.value) for curve in curves]
+    # Each line is thinner than the one beneath, so that curves that coincide all show.
+    widths = np.linspace(0.7 + 0.3 * (len(curves) - 1), 0.7, len(curves))
+    couplings = first.coupling.values
+    # On a sparse grid, a line to a narrow window of synchrony would draw it far too wide.
+    apart = np.isin(couplings, windows) & (len(couplings) < _SPARSE)
     for name, panel in zip(names, axes, strict=True):
         method = name.rstrip("*")
         panel.set_title(labels.method(method) + name.removeprefix(method), loc="right")
@@ -146,8 +154,9 @@ def _draw(
         panel.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         for span in spans:
             panel.axvspan(min(span) - 0.005, max(span) + 0.005, color=_SHADE, linewidth=0, zorder=0)
-        for colour, mean, sd in statistics:
-            _plot(panel, colour, mean.sel(method_name=name), sd.sel(method_name=name))
+        for curve, width, both in zip(curves, widths, statistics, strict=True):
+            mean, sd = (statistic.sel(method_name=name) for statistic in both)
+            _plot(panel, mean, sd, apart, color=curve.colour, linewidth=width)
         if not any(np.isfinite(line.get_ydata()).any() for line in panel.lines):
             layout.mark_empty(panel)
 
@@ -163,24 +172,21 @@ def _draw(
     return figure, dict(zip(names, axes, strict=True))
 
 
-def _plot(panel: Axes, colour: str, mean: xr.DataArray, sd: xr.DataArray) -> None:
-    """Draw one curve in each direction that it has."""
+def _plot(
+    panel: Axes, mean: xr.DataArray, sd: xr.DataArray, apart: np.ndarray, **style: Any
+) -> None:
+    """Draw one curve in each direction that it has. Couplings marked `apart` are not joined."""
     x = mean.coupling.values
     means, sds = (np.atleast_2d(a.transpose(..., "coupling").values) for a in (mean, sd))
     directions = mean.direction.values if "direction" in mean.dims else ["xy"]
-    for direction, y, spread in zip(directions, means, sds, strict=True):
+    for direction, values, spread in zip(directions, means, sds, strict=True):
         reverse = direction == "yx"
+        y = np.where(apart, np.nan, values)
+        panel.fill_between(x, y - spread, y + spread, color=style["color"], alpha=0.2, linewidth=0)
+        panel.plot(x, y, linestyle=_DOTTED if reverse else "-", **style)
         # A value between two gaps would be invisible as part of a line.
-        known = np.pad(np.isfinite(y), 1)
-        marked = known[1:-1] & ((len(x) < _SPARSE) | ~(known[:-2] | known[2:]))
-        panel.fill_between(x, y - spread, y + spread, color=colour, alpha=0.2, linewidth=0)
-        panel.plot(
-            x,
-            y,
-            color=colour,
-            linestyle=_DOTTED if reverse else "-",
-            marker="o",
-            markevery=marked.tolist(),
-            markerfacecolor="white" if reverse else colour,
-            markeredgewidth=0.5,
-        )
+        joined = np.pad(np.isfinite(y), 1)
+        marked = np.isfinite(values) & ((len(x) < _SPARSE) | ~(joined[:-2] | joined[2:]))
+        if marked.any():
+            face = "white" if reverse else style["color"]
+            panel.plot(x[marked], values[marked], "o", mfc=face, markeredgewidth=0.5, **style)

@@ -71,9 +71,9 @@ def panels(
 
 
 def with_unit(quantity: str, cube: xr.Dataset, method: str) -> str:
-    """Return an axis label with the unit that the cube records for `method`, if any."""
+    """Return an axis label with the unit that the cube records for `method`. Ratios have none."""
     unit = json.loads(cube.attrs["units"]).get(method)
-    return f"{quantity} ({unit})" if unit else quantity
+    return f"{quantity} ({unit})" if unit not in (None, "", "1") else quantity
 
 
 def runs(cube: xr.Dataset | xr.DataArray) -> str:

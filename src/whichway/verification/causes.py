@@ -10,6 +10,8 @@ from whichway.summaries import HENON_UNI_SYNCHRONISED_FROM, ULAM_SYNCHRONISED
 from whichway.verification.comparison import agrees, difference
 
 _SMALL_RHO = 0.025
+# Scaling by 10 multiplies a squared error by 100. Rounding both series puts many rows on the edge.
+_PI_BOUNDS = {"scale_x": 0.2, "round_both": 0.01}
 
 
 @dataclass(frozen=True)
@@ -70,11 +72,11 @@ CAUSES = {
         "In synchronised or periodic cells, EGC is a ratio of rounding errors.", ("egc",), _locked
     ),
     "pi_lost_neighbour": Cause(
-        "The authors' radius search can lose a neighbour to rounding, and scaling X by 10 "
-        "multiplies the squared error by 100 (scale_x; differences up to 0.2).",
+        "Rounding decides which neighbours at the edge the authors' radius search keeps "
+        "(differences up to 0.2 for scale_x, and up to 0.01 for round_both).",
         ("pi",),
-        lambda rows: rows.perturbation == "scale_x",
-        bound=lambda rows: 0.2,
+        lambda rows: rows.perturbation.isin(list(_PI_BOUNDS)),
+        bound=lambda rows: rows.perturbation.map(_PI_BOUNDS),
     ),
     "ccm_periodic": Cause(
         "In periodic cells, CCM's neighbours tie and its correlation may be undefined.",
@@ -94,17 +96,6 @@ CAUSES = {
         ("nlgc",),
         lambda rows: rows.reference.notna(),
         bound=lambda rows: 2 * rows.tolerance,
-        exception=False,
-    ),
-    "histogram_missing": Cause(
-        "The authors' file has no histogram estimate for ulam at T = 10⁵ and coupling 0.83.",
-        ("te_hist", "ete_hist"),
-        lambda rows: (
-            (rows.experiment == "ulam")
-            & (rows["T"] == 100_000)
-            & (rows.coupling == 0.83)
-            & rows.reference.isna()
-        ),
         exception=False,
     ),
 }
