@@ -14,10 +14,10 @@ options:
   ctir: {max_lag: 5, k: 4, jitter: 0.0, margin: 1.0e-16}
   egc: {neighbourhoods: 100, min_neighbours: 20}
   nlgc: {width: 0.05}
-  pi: {neighbours: 1, horizon: 1, include_self: true}
-  si1: {neighbours: 20}
-  si2: {neighbours: 20}
-  ccm: {tolerance: 0.05, segments: 40}
+  pi: {neighbours: 1, horizon: 1, include_self: true, margin: 1.0e-16}
+  si1: {neighbours: 20, exclude: first}
+  si2: {neighbours: 20, exclude: first}
+  ccm: {tolerance: 0.05, segments: 40, exclude: first}
 
 perturbation_options:
   scale_x: {factor: 10}
@@ -58,6 +58,13 @@ experiments:
     options_at_T:
       100000:
         egc: {radius: 0.2}
+    # At these couplings, and nowhere else, the published histogram values were cut another way.
+    overrides:
+      - T: 100000
+        coupling: {start: 0.16, stop: 0.24, step: 0.01}
+        options: &cut_once {all: {partition: series}}
+      - {T: 100000, coupling: {start: 0.46, stop: 0.74, step: 0.01}, options: *cut_once}
+      - {T: 100000, coupling: {start: 0.81, stop: 0.84, step: 0.01}, options: *cut_once}
 
   ulam_perturbed:
     system: ulam

@@ -38,6 +38,14 @@ def fake_cube(experiment, methods=paper_options.METHODS, couplings=(0.0, 0.18, 0
     attrs = {
         "experiment": experiment,
         "options": json.dumps(options),
+        "overrides": json.dumps(
+            [
+                {"method": method, "T": T, "coupling": [coupling], "options": chosen}
+                for method in methods
+                for T in lengths
+                for coupling, chosen in paper_options.overrides(experiment, T, method).items()
+            ]
+        ),
         "units": json.dumps({m: "nats" if "te_" in m else "" for m in methods}),
     }
     for name, option in paper_options.series_options(experiment).items():

@@ -15,6 +15,8 @@ from numba.core import event
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _PATIENCE_SECONDS = 2.0
+# Numba's type stubs leave out some of the options that it takes.
+_njit: Any = numba.njit
 
 # glibc hands freed memory back to the system until it has seen a large block freed (mallopt(3),
 # M_MMAP_THRESHOLD). Faulting our work arrays in again on every call can cost more than the call.
@@ -32,16 +34,14 @@ def kernel(function: Function) -> Function:
     # Numba drops a cache entry only when the function's own file changes, and would keep stale
     # copies of kernels inlined from other files. Cache files are named after the qualified name.
     function.__qualname__ += f"_{_kernels_checksum():08x}"
-    compile_ = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    compile_ = _njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
     return cast(Function, compile_(function))
 
 
 def inline(function: Function) -> Function:
     """Compile `function` into each kernel that calls it. It may not allocate arrays."""
     # Without Numba's runtime, passing an array costs no atomic reference counting.
-    compile_ = numba.njit(
-        error_model="numpy", forceinline=True, no_cpython_wrapper=True, _nrt=False
-    )
+    compile_ = _njit(error_model="numpy", forceinline=True, no_cpython_wrapper=True, _nrt=False)
     return cast(Function, compile_(function))
 
 

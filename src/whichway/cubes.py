@@ -37,6 +37,11 @@ def assemble(
         T: {method: experiment.methods[method].options[T] for method in estimates}
         for T in experiment.lengths
     }
+    overrides = [
+        {"method": method, "T": T, "coupling": [j / 100 for j in hundredths], "options": chosen}
+        for method in estimates
+        for T, hundredths, chosen in experiment.methods[method].overrides
+    ]
     units = {method: max(shard.unit for shard in part) for method, part in estimates.items()}
     perturbations = {name: step.options for name, step in experiment.perturbations.items()}
     return xr.Dataset(
@@ -54,6 +59,7 @@ def assemble(
             "perturbation_options": json.dumps(perturbations),
             "perturbation_seed_step": experiment.perturbation_seed_step,
             "options": json.dumps(options),
+            "overrides": json.dumps(overrides),
             "units": json.dumps(units),
             "whichway_version": __version__,
             "format_version": FORMAT_VERSION,

@@ -1,4 +1,4 @@
-"""Threads for one call. Work is always cut the same way, so results never depend on their number."""
+"""Threads for one call. Work is always cut the same way, so their number changes no result."""
 
 import functools
 import os
@@ -15,7 +15,7 @@ Value = TypeVar("Value")
 # Below this many rows, handing a task to another thread costs about as much as doing it.
 _WORTHWHILE_ROWS = 4000
 
-_threads: int = numba.config.NUMBA_NUM_THREADS
+_threads: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
 _worker = threading.local()
 
 

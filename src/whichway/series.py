@@ -42,7 +42,7 @@ def as_channels(name: str, data: Any) -> tuple[Array, tuple[int, ...]]:
 
 def _numbers(name: str, data: Any) -> Array:
     if hasattr(data, "mask") and isinstance(data, np.ma.MaskedArray):
-        data = data.astype(float).filled(np.nan)
+        data = np.ma.filled(data.astype(float), np.nan)
     try:
         raw = np.asarray(data)
         if raw.dtype.kind not in "fiubO":
@@ -53,7 +53,7 @@ def _numbers(name: str, data: Any) -> Array:
     if values.ndim not in (1, 2) or values.shape[1:] == (0,):
         raise ValueError(f"{name} must be a series or time by channels, not of shape {raw.shape}")
     # A writable array always has the same compiled type, and `_scale` only reads it.
-    return np.require(values[None] if values.ndim == 1 else values.T, requirements="CW")
+    return np.require(values[None] if values.ndim == 1 else values.T, requirements=["C", "W"])
 
 
 def prepare(name: str, values: Array, standardise: bool, jitter: float, seed: int) -> Series:
@@ -69,7 +69,7 @@ def prepare(name: str, values: Array, standardise: bool, jitter: float, seed: in
         # Seeding from the series' own ups and downs gives it the same noise in either argument
         # position and in any units, and gives different series different noise.
         shape = zlib.crc32(np.packbits(values[:, 1:] > values[:, :-1]).tobytes())
-        noise = np.random.default_rng([seed, shape]).standard_normal(values.shape)
+        noise: Array = np.random.default_rng([seed, shape]).standard_normal(out.shape)
         noise *= jitter * spreads[:, None]
         out += noise
     return Series(name, out, standardise and values.shape[1] > 1 and not spreads.any())

@@ -104,9 +104,7 @@ def test_one_value_passes_within_its_tolerance_and_fails_beyond(method, toleranc
         ("ulam_perturbed", "si2", 0.01, {"perturbation": "round_x"}, "tied_neighbours"),
         ("ulam_perturbed", "si2", np.nan, {"perturbation": "round_x"}, None),
         ("ulam_perturbed", "si2", 0.01, {"perturbation": "noise_x"}, None),
-        ("ulam_perturbed", "pi", 0.1, {"perturbation": "scale_x"}, "pi_lost_neighbour"),
-        ("ulam_perturbed", "pi", 0.005, {"perturbation": "round_both"}, "pi_lost_neighbour"),
-        ("ulam_perturbed", "pi", 0.02, {"perturbation": "round_both"}, None),
+        ("ulam_perturbed", "pi", 0.005, {"perturbation": "round_both"}, None),
         ("ulam_perturbed", "pi", 0.3, {"perturbation": "scale_x"}, None),
         ("ulam_perturbed", "pi", 0.1, {"perturbation": "noise_x"}, None),
     ],
@@ -224,3 +222,16 @@ def test_table3_is_compared_only_where_the_study_covers_it():
 def test_printed_ccm_is_turned_round():
     rows = table3.printed().set_index(["method", "column", "quantity"]).reference
     assert (rows["ccm", "round_x", "f"], rows["ccm", "round_x", "g"]) == (1.249, 1.115)
+
+
+@pytest.mark.parametrize(("by", "explained"), [(0.1, True), (0.2, False)])
+def test_chance_explains_only_a_near_miss_in_table3(by, explained):
+    cubes = study_that_gives_table3("ccm")
+    scale = abs(
+        table3.printed().query("method == 'ccm' and column == 'baseline'").reference.iloc[0]
+    )
+    cubes["ulam_perturbed"].value.loc[{"perturbation": "round_x", "direction": "xy"}] += by * scale
+    report = verify(cubes, None)
+    assert (report["sections"]["table3"]["unexplained_count"] == 0) == explained
+    # One miss in the 26 entries of a single index is still under the required share.
+    assert not report["passed"]

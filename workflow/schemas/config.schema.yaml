@@ -68,3 +68,13 @@ $defs:
         additionalProperties:
           type: [object, "null"]
           additionalProperties: {type: object}
+      overrides:
+        type: array
+        items:
+          type: object
+          additionalProperties: false
+          required: [T, coupling, options]
+          properties:
+            T: {type: integer, minimum: 1}
+            coupling: {$ref: "#/$defs/couplings"}
+            options: {$ref: "#/$defs/options_by_name"}

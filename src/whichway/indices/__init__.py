@@ -12,6 +12,9 @@ delay
     Steps from the source's latest sample to the target's next one.
 theiler
     Rows this few steps apart, or fewer, are never neighbours.
+exclude
+    "self": a row is never its own neighbour. "first": search all rows and drop the first hit, as
+    many programs do, so that a row with equals may be its own neighbour.
 standardise
     First give each series mean 0 and standard deviation 1.
 seed

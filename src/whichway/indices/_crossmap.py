@@ -29,9 +29,9 @@ class Shape:
     def __init__(self, m: int, tau: int, delay: int, theiler: int) -> None:
         self.target = history("m", m, tau)
         self.source = history("m", m, tau, -step("delay", delay, 0))
-        self.theiler = step("theiler", theiler, 0)
+        self.theiler = theiler
         self.neighbours = len(self.target) + 1
-        self.least_rows = self.neighbours + 1 + 2 * self.theiler
+        self.least_rows = self.neighbours + 1 + 2 * max(theiler, 0)
 
 
 class CrossMap:
@@ -49,9 +49,7 @@ class CrossMap:
         held = self.tree if library is None else Tree(self.states.take(library, axis=1), library)
         k, guesses = self.shape.neighbours, np.empty(self.n)
         given = self.tree.rows, self.truth[held.rows], k, guesses
-        search_in_parts(
-            self.tree, held, k, self.times, self.shape.theiler, lambda *part: _guess(*part, *given)
-        )
+        search_in_parts(self.tree, held, k, self.times, self.shape.theiler, _guess, *given)
         return _correlation(guesses, self.truth)
 
     def curve(self, sizes: Array, draws: int, seed: int) -> Array:

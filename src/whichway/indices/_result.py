@@ -13,7 +13,7 @@ class Result:
     xy, yx
         Evidence that x drives y, and that y drives x. NaN where undefined or not asked for.
     n
-        Rows used, after embedding and dropping incomplete ones. If the directions differ, the fewer.
+        Complete rows used. If the directions differ in that, the fewer.
     unit
         The unit of `xy` and `yx`.
     note

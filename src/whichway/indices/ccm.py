@@ -8,6 +8,7 @@ import numpy as np
 
 from whichway import checks
 from whichway.indices._crossmap import CrossMap, Shape
+from whichway.indices._exclusion import Exclude, window
 from whichway.indices._pair import Direction, Pair
 from whichway.indices._result import Estimate, Result, Undefined, fields
 from whichway.kernels.lanes import Array
@@ -28,6 +29,7 @@ def ccm(
     limit: Literal["full", "fit"] = "full",
     delay: int = 0,
     theiler: int = 0,
+    exclude: Exclude = "self",
     standardise: bool = True,
     seed: int = 0,
     direction: Direction = "both",
@@ -49,10 +51,13 @@ def ccm(
     delay
         Estimate the source this many steps before the target's latest sample.
     """
-    pair, shape = Pair(x, y, standardise, seed, direction), Shape(m, tau, delay, theiler)
+    pair = Pair(x, y, standardise, seed, direction)
+    shape = Shape(m, tau, delay, window(theiler, exclude))
     checks.real("tolerance", tolerance, zero=True)
     checks.whole("segments", segments)
     checks.choice("limit", limit, ("full", "fit"))
+    if limit == "fit" and exclude == "first":
+        raise ValueError('limit="fit" needs exclude="self": a row may be absent from a library')
 
     def estimate(source: Array, target: Array) -> Estimate:
         cross = CrossMap(pair, shape, source, target)
@@ -105,7 +110,8 @@ def ccm_curve(
     draws
         Random libraries for each size, drawn without replacement. Every row is estimated.
     """
-    pair, shape = Pair(x, y, standardise, seed, direction), Shape(m, tau, delay, theiler)
+    pair = Pair(x, y, standardise, seed, direction)
+    shape = Shape(m, tau, delay, window(theiler, "self"))
     checks.whole("draws", draws)
     asked = None if sizes is None else [checks.whole("sizes", s, shape.least_rows) for s in sizes]
     maps = pair.estimates(

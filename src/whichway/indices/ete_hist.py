@@ -10,7 +10,7 @@ from whichway.compiled import kernel
 from whichway.embedding import Lags, complete_rows, layout
 from whichway.indices._pair import Direction, Pair
 from whichway.indices._result import Estimate, Result, Undefined
-from whichway.indices.te_hist import MOST_BINS, binned, block_edges
+from whichway.indices.te_hist import Partition, apply_partition, binned, block_edges
 from whichway.kernels.binning import binned_information
 from whichway.kernels.lanes import Array
 from whichway.series import SeriesLike
@@ -26,6 +26,7 @@ def ete_hist(
     m: int = 1,
     tau: int = 1,
     bins: int = 8,
+    partition: Partition = "columns",
     shuffles: int = 10,
     replace: bool = False,
     delay: int = 1,
@@ -38,7 +39,7 @@ def ete_hist(
     """Effective transfer entropy (Marschinski and Kantz 2002), in nats.
 
     `te_hist` less its mean over reorderings of the source. Shared options are described in
-    `whichway.indices`.
+    `whichway.indices`, and `bins` and `partition` in `te_hist`.
 
     Parameters
     ----------
@@ -49,7 +50,7 @@ def ete_hist(
     """
     pair = Pair(x, y, standardise, seed, direction)
     lags = Lags.of(m, tau, delay, source_history, target_history)
-    bins = checks.whole("bins", bins, 2, MOST_BINS)
+    bins = apply_partition(pair, bins, partition)
     draws = pair.length, checks.whole("shuffles", shuffles), checks.flag("replace", replace), seed
 
     def estimate(source: Array, target: Array) -> Estimate:

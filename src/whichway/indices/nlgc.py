@@ -55,7 +55,7 @@ def nlgc(
         rows = pair.rows(lags, source, target)
         need_rows(rows.n, 2 * centres + 2)
         pasts = [rows.block(TARGET), rows.block(SOURCE)]
-        if np.array_equal(*pasts):
+        if np.array_equal(pasts[0], pasts[1]):
             return [Estimate(0.0, rows.n)] * 2
         placed = spread(lambda past: kmeans(past, centres, seed), pasts, rows=rows.n)
         futures = np.concatenate([rows.block(FUTURE), rows.block(SOURCE_FUTURE)])

@@ -6,7 +6,7 @@ from whichway import checks
 from whichway.compiled import kernel
 from whichway.embedding import FUTURE, SOURCE, TARGET, Lags, Rows, step
 from whichway.indices._pair import Direction, Pair
-from whichway.indices._result import Estimate, Result, need_rows
+from whichway.indices._result import Estimate, Result, Undefined, need_rows
 from whichway.kernels.lanes import Array
 from whichway.kernels.metrics import SquaredEuclidean
 from whichway.kernels.radii import kth_distances
@@ -14,6 +14,8 @@ from whichway.kernels.tree import Tree
 from whichway.kernels.within import inclusive, sum_within
 from whichway.parallel import spread
 from whichway.series import SeriesLike
+
+_ROUNDING = 1e-9
 
 
 def pi(
@@ -25,6 +27,7 @@ def pi(
     neighbours: int = 10,
     horizon: int = 1,
     include_self: bool = False,
+    margin: float | None = None,
     delay: int = 1,
     source_history: int | None = None,
     target_history: int | None = None,
@@ -46,16 +49,22 @@ def pi(
         How many steps ahead to predict.
     include_self
         Let each row take part in its own prediction.
+    margin
+        How much farther than the last neighbour a row may be and still tie with it. By default, as
+        much as rounding errors explain.
     """
     pair = Pair(x, y, standardise, seed, direction)
     lags = Lags.of(m, tau, delay, source_history, target_history, horizon=horizon)
     neighbours, theiler = checks.whole("neighbours", neighbours), step("theiler", theiler, 0)
     checks.flag("include_self", include_self)
+    margin = None if margin is None else checks.real("margin", margin, zero=True)
 
     def error(rows: Rows, space: Array) -> float:
         future = rows.block(FUTURE)[0] - rows.block(FUTURE).mean()
         tree, metric = Tree(space), SquaredEuclidean()
-        radii = inclusive(kth_distances(tree, metric, neighbours, rows.times, theiler), 0.0)
+        squares = kth_distances(tree, metric, neighbours, rows.times, theiler)
+        squares = squares * (1 + _ROUNDING) if margin is None else (np.sqrt(squares) + margin) ** 2
+        radii = inclusive(squares, 0.0)
         counts, sums = sum_within(tree, metric, radii, future)
         return _error(space, future, radii, counts, sums, rows.times, theiler, bool(include_self))
 
@@ -64,6 +73,8 @@ def pi(
         need_rows(rows.n, neighbours + 1 + 2 * theiler)
         spaces = rows.block(TARGET), rows.block(TARGET, SOURCE)
         alone, joint = spread(lambda space: error(rows, space), spaces, rows=rows.n)
+        if not np.isfinite(alone - joint):
+            raise Undefined("the margin is so small that a row lost all its neighbours", rows.n)
         return Estimate(alone - joint, rows.n)
 
     return pair.result(estimate, "variance")

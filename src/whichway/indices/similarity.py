@@ -6,7 +6,8 @@ import numpy as np
 
 from whichway import checks
 from whichway.compiled import inline, kernel
-from whichway.embedding import embed, history, step
+from whichway.embedding import embed, history
+from whichway.indices._exclusion import Exclude, window
 from whichway.indices._pair import Direction, Pair
 from whichway.indices._result import Estimate, Result, need_rows
 from whichway.kernels.lanes import WIDTH, Array, Lanes, load, splat, where
@@ -26,6 +27,7 @@ def si1(
     tau: int = 1,
     neighbours: int = 20,
     theiler: int = 0,
+    exclude: Exclude = "self",
     standardise: bool = True,
     seed: int = 0,
     direction: Direction = "both",
@@ -43,7 +45,7 @@ def si1(
         return np.log(overall[kept] / crossed[kept])
 
     pair = Pair(x, y, standardise, seed, direction)
-    return _similarity(pair, m, tau, neighbours, 1, theiler, terms, "log ratio")
+    return _similarity(pair, m, tau, neighbours, 1, window(theiler, exclude), terms, "log ratio")
 
 
 def si2(
@@ -54,6 +56,7 @@ def si2(
     tau: int = 1,
     neighbours: int = 20,
     theiler: int = 0,
+    exclude: Exclude = "self",
     standardise: bool = True,
     seed: int = 0,
     direction: Direction = "both",
@@ -68,7 +71,7 @@ def si2(
         return outer[kept] / crossed[kept]
 
     pair = Pair(x, y, standardise, seed, direction)
-    return _similarity(pair, m, tau, neighbours, 2, theiler, terms, "1")
+    return _similarity(pair, m, tau, neighbours, 2, window(theiler, exclude), terms, "1")
 
 
 def _similarity(
@@ -81,19 +84,17 @@ def _similarity(
     terms: Callable[[Array, Array, Array, Array], Array],
     unit: str,
 ) -> Result:
-    offsets, theiler = history("m", m, tau), step("theiler", theiler, 0)
+    offsets = history("m", m, tau)
     inner = checks.whole("neighbours", neighbours)
     k = shells * inner
 
     def search(own: Array, other: Array) -> tuple[Array, Array, Array]:
         """One search in a series' states gives its own b, and the other series' c."""
         rows = embed([(own, offsets), (other, offsets)], pair.ends)
-        need_rows(rows.n, k + 1 + 2 * theiler)
+        need_rows(rows.n, k + 1 + 2 * max(theiler, 0))
         tree, (outer, crossed) = Tree(rows.block(0)), np.empty((2, rows.n))
         given = tree.rows, tree.arrange(rows.block(1)), k, inner, outer, crossed
-        search_in_parts(
-            tree, tree, k, rows.times, theiler, lambda *part: _mean_squares(*part, *given)
-        )
+        search_in_parts(tree, tree, k, rows.times, theiler, _mean_squares, *given)
         return rows.block(0), outer, crossed
 
     def estimate() -> list[Estimate]:

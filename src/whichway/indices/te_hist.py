@@ -1,5 +1,7 @@
 """Transfer entropy from a histogram."""
 
+from typing import Literal, TypeAlias
+
 import numpy as np
 
 from whichway import checks
@@ -10,7 +12,9 @@ from whichway.kernels.binning import binned_information
 from whichway.kernels.lanes import Array
 from whichway.series import SeriesLike
 
-MOST_BINS = 10_000
+Partition: TypeAlias = Literal["columns", "series"]
+
+_MOST_BINS = 10_000
 
 
 def te_hist(
@@ -20,6 +24,7 @@ def te_hist(
     m: int = 1,
     tau: int = 1,
     bins: int = 8,
+    partition: Partition = "columns",
     delay: int = 1,
     source_history: int | None = None,
     target_history: int | None = None,
@@ -34,12 +39,30 @@ def te_hist(
     Parameters
     ----------
     bins
-        Equal cells for each embedded column, from its minimum to its maximum.
+        How many equal cells there are from the minimum to the maximum.
+    partition
+        "columns" cuts each embedded column apart, and closes its last cell. "series" cuts each
+        series once, as `numpy.digitize` would, which leaves the maximum in a cell of its own.
     """
     pair = Pair(x, y, standardise, seed, direction)
     lags = Lags.of(m, tau, delay, source_history, target_history)
-    bins = checks.whole("bins", bins, 2, MOST_BINS)
-    return pair.result(lambda source, target: binned(pair.rows(lags, source, target), bins), "nats")
+    cells = apply_partition(pair, bins, partition)
+    return pair.result(lambda *way: binned(pair.rows(lags, *way), cells), "nats")
+
+
+def apply_partition(pair: Pair, bins: int, partition: Partition) -> int:
+    """Cut the pair's series now, if that is asked for. Returns the cells that a column needs."""
+    bins = checks.whole("bins", bins, 2, _MOST_BINS)
+    checks.choice("partition", partition, ("columns", "series"))
+    if partition == "columns":
+        return bins
+    for values in (pair.x, pair.y):
+        seen = ~np.isnan(values)
+        if seen.any():
+            edges = np.linspace(values[seen].min(), values[seen].max(), bins + 1)
+            values[seen] = np.digitize(values[seen], edges)
+    # With this many, cutting the columns again keeps every two cell numbers apart.
+    return bins + 1
 
 
 def block_edges(rows: Rows) -> Array:
@@ -48,7 +71,7 @@ def block_edges(rows: Rows) -> Array:
     return np.array([*starts, rows.blocks[SOURCE].stop])
 
 
-def binned(rows: Rows, bins: int) -> Estimate:
+def binned(rows: Rows, cells: int) -> Estimate:
     """The estimate for one direction."""
     need_rows(rows.n, 2)
-    return Estimate(binned_information(rows.columns, block_edges(rows), bins), rows.n)
+    return Estimate(binned_information(rows.columns, block_edges(rows), cells), rows.n)

@@ -1,12 +1,12 @@
 """The k nearest neighbours of a leaf's sixteen points, in the Euclidean metric, for any k.
 
-The leaf gathers a pool of candidates: `members[c]` is a candidate's place in the library's tree, and
-`squares[c]` its squared distance from each query, or infinity for a query that has no use for it.
+The leaf gathers a pool of candidates: `members[c]` is a candidate's place in the library's tree,
+and `squares[c]` its squared distance from each query, or infinity where it is of no use.
 All sixteen queries then look for their k-th distance at once, by counting against trial values.
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -29,8 +29,10 @@ from whichway.kernels.lanes import (
 from whichway.kernels.metrics import SquaredEuclidean, distances
 from whichway.kernels.tree import STACK_SIZE, Tree, next_leaf
 
-Value = TypeVar("Value")
 Search = tuple[Any, ...]
+
+FIRST_HIT = -1
+"""In place of a Theiler window: search all rows, and drop the first found at distance 0."""
 
 # Ties at the k-th distance defeat plain counting; later trials also look for the values around.
 _PLAIN_TRIALS = 9
@@ -43,23 +45,25 @@ def search_in_parts(
     k: int,
     times: Array,
     theiler: int,
-    work: Callable[[Search, Array, Array, int, int], Value],
-) -> list[Value]:
-    """Call `work(search, members, squares, start, stop)` on stretches of the queries' leaves.
+    work: Callable[..., None],
+    *given: Any,
+) -> None:
+    """Call `work(search, members, squares, start, stop, *given)` on stretches of the queries' leaves.
 
     `work` is a kernel that calls `find_nearest` for each leaf. Every query must have k library rows
-    that are over `theiler` steps away.
+    that are over `theiler` steps away, or see `FIRST_HIT`.
     """
-    asked = queries.arrange(times) if theiler else queries.points[-1]
-    held = library.arrange(times) if theiler else library.points[-1]
+    asked = queries.arrange(times) if theiler > 0 else queries.points[-1]
+    held = library.arrange(times) if theiler > 0 else library.points[-1]
+    k += theiler == FIRST_HIT
     arrays = queries.points, asked, library.points, held, library.boxes, library.nodes
     room = min(2 * WIDTH * (k + _slack(k)), library.size) + 2 * WIDTH
 
-    def part(start: int, stop: int) -> Value:
+    def part(start: int, stop: int) -> None:
         search = SquaredEuclidean(), *arrays, theiler, k, _slack(k), np.empty(STACK_SIZE, np.int64)
-        return work(search, np.empty(room, np.intp), aligned((2 * room, WIDTH)), start, stop)
+        work(search, np.empty(room, np.intp), aligned((2 * room, WIDTH)), start, stop, *given)
 
-    return queries.in_parts(part)
+    queries.in_parts(part)
 
 
 def _slack(k: int) -> int:
@@ -146,6 +150,15 @@ def keep_nearest(
 
 
 @inline
+def _drop_first_hit(squares: Array, size: int) -> None:
+    wanted = splat(0.0)
+    for c in range(size):
+        hit = load(squares, (c, 0)) <= wanted
+        store(squares, (c, 0), where(hit, np.inf, load(squares, (c, 0))))
+        wanted = where(hit, -1.0, wanted)
+
+
+@inline
 def find_nearest(search: Search, members: Array, squares: Array, start: int) -> int:
     """Fill the pool with exactly k neighbours for each query of a leaf; return its size."""
     metric, queries, asked, points, held, boxes, nodes, theiler, k, slack, stack = search
@@ -154,7 +167,10 @@ def find_nearest(search: Search, members: Array, squares: Array, start: int) -> 
     while True:
         leaf, reach, depth = next_leaf(metric, queries, start, limits, boxes, nodes, stack, depth)
         if not reach:
-            return keep_nearest(members, squares, size, k, 0)[0]
+            kept = keep_nearest(members, squares, size, k, 0)[0]
+            if theiler == FIRST_HIT:
+                _drop_first_hit(squares, kept)
+            return kept
         for j in range(leaf, leaf + WIDTH):
             square = distances(metric, queries, start, points, j, axes)
             keep = (square < limits) & (magnitude(time - held[np.uintp(j)]) > theiler)

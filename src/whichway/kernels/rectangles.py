@@ -1,7 +1,7 @@
 """Counting the rows that lie in two strips at once, in a time that does not depend on their width.
 
 Ranks on two axes make a square with one row in each line and column. A coarse grid of cumulative
-counts covers most of any rectangle, and its four edges, each at most half a cell thick, are scanned.
+counts covers most of any rectangle, and its four thin edges are scanned.
 """
 
 import numpy as np

@@ -122,7 +122,7 @@ def _scan(
     last = len(points) - 1
     for i in range(begin, end):
         row = np.uintp(order[i])
-        radius, low, high = radii[row], np.intp(bounds[row, 0]), np.intp(bounds[row, 1])
+        radius, low, high = radii[row], int(bounds[row, 0]), int(bounds[row, 1])
         head, tail = points[0, i], points[last, i]
         shared = before = after = 0
         if last == 2:

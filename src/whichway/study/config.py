@@ -12,7 +12,7 @@ from typing import Any
 
 from whichway import indices
 from whichway.perturbations import PERTURBATIONS
-from whichway.study.experiment import Experiment, Method, Options, Step
+from whichway.study.experiment import Experiment, Method, Options, Override, Step
 from whichway.systems import SYSTEMS
 
 Config = Mapping[str, Any]
@@ -85,10 +85,29 @@ def _methods(entry: Config, config: Config, where: str) -> dict[str, Method]:
     layers = {
         T: [config["options"], entry.get("options", {}), by_length.get(str(T), {})] for T in lengths
     }
+    special = _overrides(entry, f"{where}.overrides")
     return {
-        name: Method(indices.INDICES[name], {T: _merge(name, layers[T]) for T in lengths})
+        name: Method(
+            indices.INDICES[name],
+            {T: _merge(name, layers[T]) for T in lengths},
+            tuple(
+                Override(T, hundredths, _merge(name, [layer]))
+                for T, hundredths, layer in special
+                if T in lengths and _merge(name, [layer])
+            ),
+        )
         for name in config["methods"]
     }
+
+
+def _overrides(entry: Config, where: str) -> list[tuple[int, list[int], Layer]]:
+    found = []
+    for override in entry.get("overrides", []):
+        if "coupling" not in entry:
+            raise ConfigError(f"{where}: only a system with one coupling can have them")
+        _check_layer(override["options"], f"{where}.options")
+        found.append((override["T"], _grid(override["coupling"], where), override["options"]))
+    return found
 
 
 def _merge(method: str, layers: list[Layer]) -> Options:

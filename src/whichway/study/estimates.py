@@ -28,7 +28,7 @@ class Estimates(NamedTuple):
 
 def estimate(shard: Shard, method: str, pairs: Iterable[Pair]) -> Estimates:
     """Apply the index `method` to each of the shard's `pairs`."""
-    index, options = shard.experiment.methods[method]
+    index = shard.experiment.methods[method]
     labels = [
         (cell, name) for cell in shard.cells for name in shard.experiment.perturbations or [""]
     ]
@@ -41,7 +41,7 @@ def estimate(shard: Shard, method: str, pairs: Iterable[Pair]) -> Estimates:
                 notes.append("the simulated orbit diverged")
                 continue
             try:
-                result, seconds[i] = clock.call(index, pair, options[cell.T])
+                result, seconds[i] = clock.call(index.function, pair, index.options_for(cell))
             except Exception as error:
                 error.add_note(f"{method} on {shard.experiment.name}, {cell} {perturbation}")
                 raise

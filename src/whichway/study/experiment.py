@@ -41,11 +41,27 @@ class Step(NamedTuple):
     options: Options
 
 
+class Override(NamedTuple):
+    """Options that hold only at some couplings of one series length."""
+
+    T: int
+    hundredths: list[int]
+    options: Options
+
+
 class Method(NamedTuple):
     """An index, with its options at each series length."""
 
     function: Callable[..., Any]
     options: dict[int, Options]
+    overrides: tuple[Override, ...] = ()
+
+    def options_for(self, cell: Cell) -> Options:
+        options = self.options[cell.T]
+        for override in self.overrides:
+            if override.T == cell.T and cell.hundredths[0] in override.hundredths:
+                options = options | override.options
+        return options
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import numpy as np
-
 from whichway.parallel import set_threads
-
-# Just under the largest block from which glibc's allocator will learn.
-_LARGE_BLOCK_BYTES = 31_000_000
 
 
 @contextmanager
@@ -21,9 +16,6 @@ def job(log: str | Path, threads: int) -> Iterator[None]:
     set_threads(threads)
     # Numba's start-up makes so many lasting objects that the collector's default pace is costly.
     gc.set_threshold(100_000)
-    # Once it has freed a block this large, glibc keeps freed memory. Until then it hands the
-    # work arrays of long series back to the system, and each call faults them in again.
-    np.empty(_LARGE_BLOCK_BYTES, np.uint8)
     try:
         yield
     except Exception:

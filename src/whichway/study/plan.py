@@ -83,7 +83,7 @@ class Plan:
         batch = max(on_disk, default=max(used, default=-1) + 1)
 
         names, series = {}, self._digest(shard)
-        for method, (index, options) in shard.experiment.methods.items():
+        for method, (index, *options) in shard.experiment.methods.items():
             fingerprint = digest(series, self._code("study.estimates", index.__module__), options)
             made = _matches(name(method, fingerprint, "*"))
             names[method] = min(made, key=_batch, default=name(method, fingerprint, batch))

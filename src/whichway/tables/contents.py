@@ -47,7 +47,17 @@ def options(cubes: Cubes) -> Table:
             values = [cells.get((method, option, *column), ABSENT) for column in columns]
             rows.append(["" if line else labels.method(method), option, *values])
     header = ["Index", "Option", *columns.values()]
-    return Table("The options of each index in each experiment.", tidy, header, rows, names=2)
+    overridden = sorted(
+        {
+            f" At some couplings of {experiment} at T = {entry['T']}, "
+            f"{labels.method(entry['method'])} has {option} = {value}."
+            for experiment, cube in cubes.items()
+            for entry in json.loads(cube.attrs["overrides"])
+            for option, value in entry["options"].items()
+        }
+    )
+    caption = "The options of each index in each experiment." + "".join(overridden)
+    return Table(caption, tidy, header, rows, names=2)
 
 
 def timings(cubes: Cubes) -> Table:

@@ -10,8 +10,6 @@ from whichway.summaries import HENON_UNI_SYNCHRONISED_FROM, ULAM_SYNCHRONISED
 from whichway.verification.comparison import agrees, difference
 
 _SMALL_RHO = 0.025
-# Scaling by 10 multiplies a squared error by 100. Rounding both series puts many rows on the edge.
-_PI_BOUNDS = {"scale_x": 0.2, "round_both": 0.01}
 
 
 @dataclass(frozen=True)
@@ -71,12 +69,11 @@ CAUSES = {
     "egc_rounding_noise": Cause(
         "In synchronised or periodic cells, EGC is a ratio of rounding errors.", ("egc",), _locked
     ),
-    "pi_lost_neighbour": Cause(
-        "Rounding decides which neighbours at the edge the authors' radius search keeps "
-        "(differences up to 0.2 for scale_x, and up to 0.01 for round_both).",
-        ("pi",),
-        lambda rows: rows.perturbation.isin(list(_PI_BOUNDS)),
-        bound=lambda rows: rows.perturbation.map(_PI_BOUNDS),
+    "histogram_constant": Cause(
+        "The authors' histogram estimates are NaN where both series are constant; ours are 0.",
+        ("te_hist", "ete_hist"),
+        lambda rows: _ulam_synchronised(rows) & rows.reference.isna() & (rows.ours == 0),
+        exception=False,
     ),
     "ccm_periodic": Cause(
         "In periodic cells, CCM's neighbours tie and its correlation may be undefined.",
@@ -100,12 +97,25 @@ CAUSES = {
     ),
 }
 
+# Table 3 averages over cells, so only what is left to chance in every cell can move it.
+TABLE_CAUSES = {
+    "nlgc_optimum": CAUSES["nlgc_optimum"],
+    "tie_order": Cause(
+        "Tied neighbours in rounded data came in another order than the authors' "
+        "(differences up to twice the tolerance).",
+        ("si1", "si2", "ccm"),
+        lambda rows: rows["column"].str.startswith("round_"),
+        bound=lambda rows: 2 * rows.tolerance,
+        exception=False,
+    ),
+}
 
-def explain(rows: pd.DataFrame) -> pd.DataFrame:
+
+def explain(rows: pd.DataFrame, causes: dict[str, Cause] = CAUSES) -> pd.DataFrame:
     """Add the columns `cause`, for disagreements that have one, and `excepted`."""
     columns = rows.columns.union(["coupling", "perturbation", "degenerate"])
     rows = rows.reset_index(drop=True).reindex(columns=columns).assign(cause=None, excepted=False)
-    for name, cause in CAUSES.items():
+    for name, cause in causes.items():
         covered = rows[rows.method.isin(cause.methods)]
         covered = covered[cause.applies(covered)]
         rows.loc[covered.index, "excepted"] |= cause.exception

@@ -54,14 +54,22 @@ def index_options(experiment: str, T: int) -> dict[str, dict[str, Any]]:
         "te_ksg": {"m": 1, **ksg},
         "egc": {"neighbourhoods": count, "radius": radius, "min_neighbours": 20, "seed": 2212},
         "nlgc": {"centres": centres, "width": 0.05},
-        "pi": {"m": pi_m, "neighbours": pi_r, "horizon": 1, "include_self": True},
-        "si1": {"neighbours": si1_r},
-        "si2": {"neighbours": si2_r},
-        "ccm": {"tolerance": 0.05, "segments": 40},
+        "pi": {"m": pi_m, "neighbours": pi_r, "horizon": 1, "include_self": True, "margin": 1e-16},
+        "si1": {"neighbours": si1_r, "exclude": "first"},
+        "si2": {"neighbours": si2_r, "exclude": "first"},
+        "ccm": {"tolerance": 0.05, "segments": 40, "exclude": "first"},
     }
     options = {method: {"m": m, "tau": 1} | own for method, own in embedded.items()}
     options["ctir"] = {"max_lag": max_lag, **ksg}
     return {method: options[method] | {"standardise": False} for method in METHODS}
+
+
+def overrides(experiment: str, T: int, method: str) -> dict[float, dict[str, Any]]:
+    """Return the options that differ at some couplings."""
+    if (experiment, T) != ("ulam", 100_000) or method not in ("te_hist", "ete_hist"):
+        return {}
+    hundredths = [*range(16, 25), *range(46, 75), *range(81, 85)]
+    return {j / 100: {"partition": "series"} for j in hundredths}
 
 
 def series_options(experiment: str) -> dict[str, Any]:
@@ -85,6 +93,14 @@ def departures(cube: xr.Dataset, T: int, method: str) -> list[str]:
         # The published value does not depend on a draw that we could repeat.
         used.pop("seed", None)
     found = _differences(used, wanted)
+    special = {
+        coupling: entry["options"]
+        for entry in json.loads(attrs["overrides"])
+        if (entry["method"], entry["T"]) == (method, T)
+        for coupling in entry["coupling"]
+    }
+    if special != overrides(attrs["experiment"], T, method):
+        found.append("its overrides at single couplings are not the paper's")
     found += _differences({"system": attrs["system"]}, {"system": paper["system"]})
     found += _differences(json.loads(attrs["system_options"]), paper["system_options"])
     for name, options in json.loads(attrs["perturbation_options"]).items():

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from whichway.tables.formats import ABSENT, markdown_grid
-from whichway.verification.causes import CAUSES
+from whichway.verification.causes import CAUSES, TABLE_CAUSES
 from whichway.verification.comparison import PLACE, Comparison, agrees, difference
 
 # What verification.json holds; docs/verification.md describes its keys.
@@ -25,13 +25,16 @@ def build_report(comparisons: Iterable[Comparison]) -> Report:
     for section in sections.values():
         if count := section["unexplained_count"]:
             failures.append(f"{section['title']}: disagreements with no stated cause: {count}.")
-        failures += [
-            f"{section['title']}: {row['method']} in {row['experiment']} agrees in "
-            f"{row['agree_outside']} of {row['outside']} values outside the exceptions, "
-            f"under the required {REQUIRED_SHARE:.0%}."
-            for row in section["counts"]
-            if row["agree_outside"] < REQUIRED_SHARE * row["outside"]
-        ]
+        groups = {f"{row['method']} in {row['experiment']}": [row] for row in section["counts"]}
+        for name, rows in (
+            {"the whole": section["counts"]} if section["pooled"] else groups
+        ).items():
+            agree, outside = (sum(row[key] for row in rows) for key in ("agree_outside", "outside"))
+            if agree < REQUIRED_SHARE * outside:
+                failures.append(
+                    f"{section['title']}: {name} agrees in {agree} of {outside} values outside "
+                    f"the exceptions, under the required {REQUIRED_SHARE:.0%}."
+                )
     compared = sum(row["compared"] for section in sections.values() for row in section["counts"])
     return {
         "passed": not failures,
@@ -47,7 +50,7 @@ def write_report(report: Report, markdown_path: str | Path, json_path: str | Pat
 
 
 def _section(comparison: Comparison) -> dict[str, Any]:
-    section = {"title": comparison.title, "notes": comparison.notes}
+    section = {"title": comparison.title, "pooled": comparison.pooled, "notes": comparison.notes}
     if all(frame.empty for frame in comparison.frames):
         return section | {"counts": [], "causes": [], "unexplained_count": 0, "unexplained": []}
     rows = pd.concat(comparison.frames, ignore_index=True)
@@ -72,7 +75,7 @@ def _section(comparison: Comparison) -> dict[str, Any]:
         count=("agree", "size"), largest_difference=("difference", "max")
     )
     causes = causes.reset_index()
-    causes["description"] = [CAUSES[name].description for name in causes.cause]
+    causes["description"] = [(CAUSES | TABLE_CAUSES)[name].description for name in causes.cause]
     columns = ["experiment", "method", *PLACE, "ours", "reference", "tolerance"]
     unexplained = rows[rows.unexplained].filter(columns)
     return section | {
@@ -94,8 +97,8 @@ def _markdown(report: Report) -> str:
     elif report["compared"]:
         verdict = (
             f"**Passed.** Of {report['compared']:,} values compared, each agrees or has a stated "
-            f"cause, and for each index and experiment at least {REQUIRED_SHARE:.0%} of those "
-            "outside the exceptions agree."
+            f"cause. At least {REQUIRED_SHARE:.0%} of those outside the exceptions agree, for each "
+            "index in each experiment and for Table 3 as a whole."
         )
     else:
         verdict = "**Nothing was compared.** The notes below say why."

@@ -8,7 +8,7 @@ import xarray as xr
 
 from whichway import summaries
 from whichway.summaries import Cubes
-from whichway.verification import paper_options, printed_table3
+from whichway.verification import causes, paper_options, printed_table3
 from whichway.verification.comparison import Comparison
 
 # Half a unit in the third decimal, with room for that bound's own rounding.
@@ -18,7 +18,7 @@ _RUNS = np.arange(10)
 
 
 def compare(cubes: Cubes) -> Comparison:
-    result = Comparison("table3", "Printed Table 3")
+    result = Comparison("table3", "Printed Table 3", pooled=True)
     names = ("ulam", "ulam_perturbed")
     if not all(name in cubes and _covers(cubes[name]) for name in names):
         why = "it needs ulam and ulam_perturbed at T = 1000, with every coupling and ten runs"
@@ -40,7 +40,8 @@ def compare(cubes: Cubes) -> Comparison:
             continue
         cells = part[["column", "quantity", "reference"]].itertuples(index=False)
         tolerance = [_tolerance(method, *cell) for cell in cells]
-        result.frames.append(part.assign(experiment="ulam_perturbed", tolerance=tolerance))
+        judged = part.assign(experiment="ulam_perturbed", tolerance=tolerance)
+        result.frames.append(causes.explain(judged, causes.TABLE_CAUSES))
     if absent := sorted(set(printed()["column"]) - set(rows["column"])):
         result.skip(f"the columns {', '.join(absent)}", ["the study does not run them"])
     return result

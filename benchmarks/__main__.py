@@ -1,0 +1,33 @@
+"""Time whichway, beside whichever peers are installed, and print Markdown tables."""
+
+import argparse
+import os
+import platform
+
+from benchmarks import authors, grid, peers, startup, threads
+from benchmarks.timing import YARDSTICK_THEN, yardstick
+
+SUITES = {
+    "peers": peers.run,
+    "authors": authors.run,
+    "threads": threads.run,
+    "startup": startup.run,
+    "scaling": grid.scaling,
+    "dimensions": grid.dimensions,
+    "largest": grid.largest,
+}
+# Hours long, so only on request.
+EXTRA = {"grid": grid.everything}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    names = ", ".join(SUITES | EXTRA)
+    parser.add_argument("suites", nargs="*", help=f"any of {names}; by default all but grid")
+    chosen = parser.parse_args().suites or list(SUITES)
+    if unknown := set(chosen) - set(SUITES | EXTRA):
+        parser.error(f"no suite {unknown.pop()!r}; choose from {names}")
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}.")
+    print(f"Yardstick: {yardstick() * 1e3:.1f} ms (baselines: {YARDSTICK_THEN * 1e3:.1f} ms).")
+    for name in chosen:
+        print(f"\n## {name}\n")
+        (SUITES | EXTRA)[name]()
