@@ -2,9 +2,10 @@
 
 import inspect
 import multiprocessing
-import resource
+import re
 from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
 import whichway as ww
 from benchmarks.series import KINDS
@@ -20,7 +21,9 @@ def _seconds(name: str, kind: str, T: int, m: int | None = None) -> float:
 
 
 def _peak_gigabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
+    # Not getrusage, whose peak a new process inherits from its parent.
+    found = re.search(r"VmHWM:\s+(\d+)", Path("/proc/self/status").read_text())
+    return int(found[1]) * 1024 / 1e9
 
 
 def _fresh_process() -> ProcessPoolExecutor:

@@ -25,7 +25,8 @@ np.empty(31 << 20, np.uint8)
 
 @functools.cache
 def _kernels_checksum() -> int:
-    files = [Path(__file__), *sorted(Path(__file__).with_name("kernels").glob("*.py"))]
+    here = Path(__file__)
+    files = [here, here.with_name("embedding.py"), *sorted(here.with_name("kernels").glob("*.py"))]
     return zlib.crc32(b"".join(file.read_bytes() for file in files))
 
 

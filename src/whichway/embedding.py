@@ -6,7 +6,7 @@ kept if all those samples exist, are not NaN, and lie in one trial.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -18,19 +18,43 @@ _LONGEST_HISTORY = 1000
 _LONGEST_STEP = 10**9
 
 
-class Rows(NamedTuple):
-    """Embedded rows, as `columns[column, row]`, with each block's columns in `blocks`."""
+Block = tuple[range, Sequence[int]]
+"""Some channels, and the offsets at which to take them."""
 
-    columns: Array
-    samples: Array
-    """Each row's t, counted through the trials end to end."""
-    times: Array
-    """The same, with the trials so far apart that no Theiler window spans two."""
-    blocks: list[range]
 
-    @property
-    def n(self) -> int:
-        return len(self.samples)
+class Rows:
+    """The embedding of `blocks` of `channels`, whose trials end at the samples `ends`.
+
+    Column c of the candidate row i is `channels[taps[c, 0], taps[c, 1] + i]`, and `keep[i]` says
+    whether that row is complete. Its t is `back + i`. `blocks` holds each block's columns.
+    """
+
+    def __init__(self, channels: Array, blocks: Sequence[Block], ends: Array) -> None:
+        self.channels, self.ends = channels, ends
+        self.taps, self.back, self.blocks = _layout(*[(c, tuple(at)) for c, at in blocks])
+        self.keep, self.n = complete(channels, self.taps, ends)
+
+    @cached_property
+    def columns(self) -> Array:
+        """The complete rows, as `columns[column, row]`."""
+        out = np.empty((len(self.taps), self.n))
+        _fill(self.channels, self.taps, self.keep, out)
+        return out
+
+    @cached_property
+    def samples(self) -> Array:
+        """Each row's t, counted through the trials end to end."""
+        if self.n == len(self.keep):
+            return np.arange(self.back, self.back + self.n)
+        return np.flatnonzero(self.keep) + self.back
+
+    @cached_property
+    def times(self) -> Array:
+        """The same, with the trials so far apart that no Theiler window spans two."""
+        if len(self.ends) == 1:
+            return self.samples
+        trials = np.searchsorted(self.ends, self.samples, side="right")
+        return self.samples + trials * (_LONGEST_STEP + 1)
 
     def block(self, first: int, last: int | None = None) -> Array:
         """The columns of one block, or of the blocks from `first` to `last`."""
@@ -38,73 +62,59 @@ class Rows(NamedTuple):
         return self.columns[self.blocks[first].start : stop]
 
 
-Block = tuple[Array, Sequence[int]]
-"""Channels by time, and the offsets at which to take them."""
-
-
-def layout(blocks: Sequence[Block]) -> tuple[Array, Array, list[range]]:
-    """Return all distinct channels, each column's (channel, offset), and each block's columns."""
-    starts: dict[int, int] = {}
-    arrays: list[Array] = []
+@lru_cache(maxsize=256)
+def _layout(*blocks: Block) -> tuple[Array, int, list[range]]:
     taps: list[tuple[int, int]] = []
     spans = []
-    for values, offsets in blocks:
-        if id(values) not in starts:
-            starts[id(values)] = sum(map(len, arrays))
-            arrays.append(values)
-        base, before = starts[id(values)], len(taps)
-        taps += [(base + channel, offset) for offset in offsets for channel in range(len(values))]
-        spans.append(range(before, len(taps)))
-    return np.concatenate(arrays), np.array(taps), spans
-
-
-def embed(blocks: Sequence[Block], ends: Array) -> Rows:
-    """Embed `blocks`, whose trials end at the samples `ends`."""
-    channels, taps, spans = layout(blocks)
-    columns, samples = complete_rows(channels, taps, ends)
-    trials = np.searchsorted(ends, samples, side="right") if len(ends) > 1 else None
-    times = samples if trials is None else samples + trials * (_LONGEST_STEP + 1)
-    return Rows(columns, samples, times, spans)
+    for channels, offsets in blocks:
+        spans.append(range(len(taps), len(taps) + len(channels) * len(offsets)))
+        taps += [(channel, offset) for offset in offsets for channel in channels]
+    back = -min(offset for _, offset in taps)
+    return np.array([(channel, offset + back) for channel, offset in taps]), back, spans
 
 
 @kernel
-def complete_rows(channels: Array, taps: Array, ends: Array) -> tuple[Array, Array]:
-    """The columns and times of the rows that can be kept."""
-    back = ahead = 0
-    for column in range(len(taps)):
-        back, ahead = max(back, -taps[column, 1]), max(ahead, taps[column, 1])
-    size = max(channels.shape[1] - back - ahead, 0)
-    keep = np.empty(size, np.uint8)
+def complete(channels: Array, taps: Array, ends: Array) -> tuple[Array, int]:
+    """Which candidate rows can be kept, and how many."""
+    span = 0
+    for tap in range(len(taps)):
+        span = max(span, taps[tap, 1])
+    size = max(channels.shape[1] - span, 0)
+    keep = np.empty(size, np.bool_)
     for i in range(size):
-        keep[i] = 1
+        keep[i] = True
     for end in ends[:-1]:
-        for i in range(max(end - back - ahead, 0), min(end, size)):
-            keep[i] = 0
-    for column in range(len(taps)):
-        line = channels[taps[column, 0]][back + taps[column, 1] :]
+        for i in range(max(end - span, 0), min(end, size)):
+            keep[i] = False
+    for tap in range(len(taps)):
+        line = channels[taps[tap, 0]][taps[tap, 1] :]
         for i in range(size):
             keep[i] &= line[i] == line[i]
     count = 0
     for i in range(size):
         count += keep[i]
-    columns, samples = np.empty((len(taps), count)), np.empty(count, np.intp)
-    for row in range(count):
-        samples[row] = back + row
-    if count < size:
-        row = 0
-        for i in range(size):
-            if keep[i]:
-                samples[row] = back + i
-                row += 1
-    for column in range(len(taps)):
-        line = channels[taps[column, 0]][back + taps[column, 1] :]
-        if count == size:
-            for row in range(count):
-                columns[column, row] = line[row]
-        else:
-            for row in range(count):
-                columns[column, row] = line[samples[row] - back]
-    return columns, samples
+    return keep, count
+
+
+@kernel
+def column(channels: Array, tap: Array, keep: Array, spare: Array) -> Array:
+    """One column of the `len(spare)` complete rows: a view if it can be, or else in `spare`."""
+    line, row = channels[tap[0]][tap[1] : tap[1] + len(keep)], 0
+    if len(spare) == len(keep):
+        return line
+    for i in range(len(keep)):
+        if row < len(spare):
+            spare[np.uintp(row)] = line[i]
+        row += keep[i]
+    return spare
+
+
+@kernel
+def _fill(channels: Array, taps: Array, keep: Array, out: Array) -> None:
+    for tap in range(len(taps)):
+        values = column(channels, taps[tap], keep, out[tap])
+        for row in range(len(values)):
+            out[tap, row] = values[row]
 
 
 def history(name: str, length: int, tau: int, latest: int = 0) -> range:
@@ -154,7 +164,7 @@ class Lags:
             step("horizon", horizon),
         )
 
-    def blocks(self, source: Array, target: Array, condition: Array | None = None) -> list[Block]:
+    def blocks(self, source: range, target: range, condition: range) -> list[Block]:
         """The blocks for source → target.
 
         The source's own future predicts nothing. Asking for it gives both directions the same rows.
@@ -162,7 +172,7 @@ class Lags:
         return [
             (target, [self.horizon]),
             (target, self.target),
-            (target, []) if condition is None else (condition, self.condition),
+            (condition, self.condition),
             (source, self.source),
             (source, [self.horizon]),
         ]

@@ -4,8 +4,8 @@ import functools
 import os
 import threading
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from concurrent.futures import Future
+from typing import Any, NamedTuple, TypeVar
 
 import numba
 
@@ -16,7 +16,6 @@ Value = TypeVar("Value")
 _WORTHWHILE_ROWS = 4000
 
 _threads: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
-_worker = threading.local()
 
 
 def set_threads(count: int) -> int:
@@ -31,10 +30,82 @@ def set_threads(count: int) -> int:
     return previous
 
 
-@functools.lru_cache(maxsize=1)
-def _pool(threads: int, process: int) -> ThreadPoolExecutor:
-    # Keyed by process because a forked child inherits the pool but not its threads.
-    return ThreadPoolExecutor(threads, "whichway", lambda: setattr(_worker, "active", True))
+class _Task(NamedTuple):
+    call: Callable[[], Any]
+    outcome: Future[Any]
+    depth: int
+
+
+class _Team:
+    """Threads that share nested tasks.
+
+    A standard pool's thread sleeps while it waits for tasks of its own, which idles a core and can
+    deadlock. Here it takes on other tasks that are nested at least as deep.
+    """
+
+    def __init__(self, helpers: int) -> None:
+        self._queue: dict[_Task, bool] = {}
+        self._changed, self._own = threading.Condition(), threading.local()
+        for _ in range(helpers):
+            threading.Thread(target=self._serve, name="whichway", daemon=True).start()
+
+    def run(self, calls: list[Callable[[], Value]]) -> list[Value]:
+        depth = getattr(self._own, "depth", 0) + 1
+        tasks = [_Task(call, Future(), depth) for call in calls]
+        with self._changed:
+            self._queue.update(dict.fromkeys(reversed(tasks), True))
+            self._changed.notify_all()
+        try:
+            for task in tasks:
+                self._do(task)
+            return [self._wait(task) for task in tasks]
+        finally:
+            with self._changed:
+                for task in tasks:
+                    self._queue.pop(task, False)
+
+    def _wait(self, mine: _Task) -> Any:
+        def ready() -> bool:
+            return mine.outcome.done() or any(task.depth >= mine.depth for task in self._queue)
+
+        while True:
+            with self._changed:
+                self._changed.wait_for(ready)
+                if mine.outcome.done():
+                    return mine.outcome.result()
+                task = next(task for task in self._queue if task.depth >= mine.depth)
+            self._do(task)
+
+    def _serve(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._queue)
+                task = next(iter(self._queue))
+            self._do(task)
+            # An idle thread should not keep the task's arrays alive.
+            del task
+
+    def _do(self, task: _Task) -> None:
+        with self._changed:
+            if not self._queue.pop(task, False):
+                return
+        outer, self._own.depth = getattr(self._own, "depth", 0), task.depth
+        try:
+            task.outcome.set_result(task.call())
+        except BaseException as error:
+            task.outcome.set_exception(error)
+            if not isinstance(error, Exception):
+                raise
+        finally:
+            self._own.depth = outer
+            with self._changed:
+                self._changed.notify_all()
+
+
+@functools.cache
+def _team(threads: int, process: int) -> _Team:
+    # Keyed by process because a forked child inherits the team but not its threads.
+    return _Team(threads - 1)
 
 
 def spread(work: Callable[[Item], Value], items: Iterable[Item], *, rows: int) -> list[Value]:
@@ -42,17 +113,7 @@ def spread(work: Callable[[Item], Value], items: Iterable[Item], *, rows: int) -
     items = list(items)
     if _threads == 1 or len(items) < 2 or rows < _WORTHWHILE_ROWS:
         return [work(item) for item in items]
-    pool = _pool(_threads, os.getpid())
-    futures = [pool.submit(work, item) for item in items]
-    try:
-        done: dict[int, Value] = {}
-        if getattr(_worker, "active", False):
-            # A worker takes back whatever nobody has started, so nested calls cannot deadlock.
-            done = {i: work(items[i]) for i in reversed(range(len(items))) if futures[i].cancel()}
-        return [done[i] if i in done else future.result() for i, future in enumerate(futures)]
-    finally:
-        for future in futures:
-            future.cancel()
+    return _team(_threads, os.getpid()).run([functools.partial(work, item) for item in items])
 
 
 def spread_range(work: Callable[[int, int], Value], rows: int, size: int) -> list[Value]:

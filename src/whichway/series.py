@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,14 +16,6 @@ SeriesLike: TypeAlias = ArrayLike | Sequence[ArrayLike]
 
 # Squared distances between larger values would overflow.
 _LARGEST = 1e140
-
-
-class Series(NamedTuple):
-    """One series. `flat` is true if scaling was asked for and no channel varies."""
-
-    name: str
-    values: Array
-    flat: bool
 
 
 def is_trials(data: Any) -> bool:
@@ -56,9 +48,14 @@ def _numbers(name: str, data: Any) -> Array:
     return np.require(values[None] if values.ndim == 1 else values.T, requirements=["C", "W"])
 
 
-def prepare(name: str, values: Array, standardise: bool, jitter: float, seed: int) -> Series:
-    """Return a scaled copy of `values`, with noise of `jitter` standard deviations added."""
-    out, spreads = np.empty(values.shape), np.empty(len(values))
+def prepare(
+    name: str, values: Array, standardise: bool, jitter: float, seed: int, out: Array
+) -> bool:
+    """Fill `out` with `values` scaled, and with noise of `jitter` standard deviations added.
+
+    Returns whether scaling was asked for and no channel varies.
+    """
+    spreads = np.empty(len(values))
     largest = _scale(values, checks.flag("standardise", standardise), out, spreads)
     if largest == np.inf:
         where = np.isinf(values).any(axis=0).argmax()
@@ -69,10 +66,11 @@ def prepare(name: str, values: Array, standardise: bool, jitter: float, seed: in
         # Seeding from the series' own ups and downs gives it the same noise in either argument
         # position and in any units, and gives different series different noise.
         shape = zlib.crc32(np.packbits(values[:, 1:] > values[:, :-1]).tobytes())
-        noise: Array = np.random.default_rng([seed, shape]).standard_normal(out.shape)
+        noise = np.empty_like(out)
+        np.random.default_rng([seed, shape]).standard_normal(out=noise)
         noise *= jitter * spreads[:, None]
         out += noise
-    return Series(name, out, standardise and values.shape[1] > 1 and not spreads.any())
+    return standardise and values.shape[1] > 1 and not spreads.any()
 
 
 @kernel

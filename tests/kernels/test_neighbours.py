@@ -40,7 +40,8 @@ def apart(points, metric):
 @pytest.mark.parametrize("metric", [Chebyshev(), SquaredEuclidean()], ids=["max", "squared"])
 def test_radii_and_counts(draw, size, axes, metric):
     points = draw(axes, size)
-    tree, full = Tree(points), apart(points, metric)
+    tree = Tree(points)
+    full = apart(points[:, tree.rows], metric)
     radii = kth_distances(tree, metric, 4, np.arange(size), 0)
     np.testing.assert_array_equal(radii, np.sort(full, axis=1)[:, 4])
     np.testing.assert_array_equal(count_within(tree, metric, radii), (full < radii[:, None]).sum(1))
@@ -52,7 +53,8 @@ def test_radii_and_counts(draw, size, axes, metric):
 
 def test_counting_stops_only_when_it_has_enough(draw):
     points = draw(3, 500)
-    counts = count_within(Tree(points), Manhattan(), np.full(500, 1.0), enough=20)
+    tree = Tree(points)
+    counts = tree.restore(count_within(tree, Manhattan(), np.full(500, 1.0), enough=20))
     exact = (apart(points, Manhattan()) < 1).sum(axis=1)
     np.testing.assert_array_equal(np.minimum(counts, 20), np.minimum(exact, 20))
 
@@ -62,7 +64,7 @@ def test_strips_and_their_overlaps(draw, size):
     points, random = draw(2, size), np.random.default_rng(0)
     # Radii that are exactly some distance test the strictness of every comparison.
     radii = abs(points[0] - random.permutation(points[0]))
-    strips = [Strips(line, radii) for line in points]
+    strips = [Strips(line, radii, np.argsort(line)) for line in points]
     overlaps = count_overlaps(*strips)
     for row in random.integers(size, size=60):
         inside = abs(points - points[:, [row]]) < radii[row]
@@ -77,7 +79,11 @@ def test_every_way_of_counting_gives_the_same(draw, given, after, monkeypatch):
     for longest in (0, 10**6):
         monkeypatch.setattr(ksg, "_LONGEST_FOR_RECTANGLES", longest)
         monkeypatch.setattr(ksg, "_LONGEST_FOR_TREES", longest)
-        results.append(ksg.Ksg(4, 0.0, 0).conditional(points, given, np.arange(900)))
+        results.append(
+            ksg.Ksg(4, 0.0, 0).local(
+                points, given, np.arange(900), lambda axis, rows: np.argsort(points[axis, rows])
+            )
+        )
     np.testing.assert_array_equal(*results)
 
 
@@ -95,7 +101,7 @@ def _pools(search, members, squares, begin, end, out):
 def test_nearest_neighbours(draw, size, k, axes, theiler):
     points, times, found = draw(axes, size), np.arange(size), np.full((size, size), np.inf)
     tree = Tree(points)
-    search_in_parts(tree, tree, k, times, theiler, _pools, found)
+    search_in_parts(tree, k, times, theiler, _pools, found)
     full = apart(points, SquaredEuclidean())
     full[abs(times[:, None] - times) <= theiler] = np.inf
     full, kept = full[np.ix_(tree.rows, tree.rows)], np.isfinite(found)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from whichway.compiled import inline, kernel
-from whichway.embedding import embed, history, step
+from whichway.embedding import history, step
 from whichway.indices._pair import Pair
 from whichway.indices._result import need_rows
 from whichway.kernels.exponential import exp
@@ -19,8 +19,11 @@ from whichway.kernels.lanes import (
     store,
     where,
 )
-from whichway.kernels.nearest import Search, find_nearest, search_in_parts
-from whichway.kernels.tree import Tree, scatter
+from whichway.kernels.metrics import SquaredEuclidean
+from whichway.kernels.nearest import FIRST_HIT
+from whichway.kernels.radii import find_few
+from whichway.kernels.tree import STACK_SIZE, Tree, build
+from whichway.parallel import spread
 
 
 class Shape:
@@ -37,30 +40,41 @@ class Shape:
 class CrossMap:
     """The skill with which the target's states give the source's value."""
 
-    def __init__(self, pair: Pair, shape: Shape, source: Array, target: Array) -> None:
-        rows = embed([(target, shape.target), (source, shape.source)], pair.ends)
+    def __init__(self, pair: Pair, shape: Shape, source: range, target: range) -> None:
+        rows = pair.embed((target, shape.target), (source, shape.source))
         need_rows(rows.n, shape.least_rows)
-        self.shape, self.n, self.times = shape, rows.n, rows.times
+        self.shape, self.n = shape, rows.n
         self.states, self.truth = rows.block(0), rows.block(1)[-1]
         self.tree = Tree(self.states)
+        self._arranged = self.tree.arrange(rows.times), self.tree.arrange(self.truth)
 
-    def skill(self, library: Array | None = None) -> float:
-        """ρ over all rows, with neighbours from the rows `library` or from all."""
-        held = self.tree if library is None else Tree(self.states.take(library, axis=1), library)
-        k, guesses = self.shape.neighbours, np.empty(self.n)
-        given = self.tree.rows, self.truth[held.rows], k, guesses
-        search_in_parts(self.tree, held, k, self.times, self.shape.theiler, _guess, *given)
-        return _correlation(guesses, self.truth)
+    def skill(self) -> float:
+        """ρ with all rows as the library."""
+        tree, shape, (times, truth) = self.tree, self.shape, self._arranged
+        library, out = (tree.points, times, tree.boxes, tree.nodes), np.empty(len(truth))
+        given = (
+            SquaredEuclidean(),
+            tree.points,
+            times,
+            library,
+            truth,
+            shape.theiler,
+            shape.neighbours,
+        )
+        tree.in_parts(lambda start, stop: _guess(*given, start, stop, out))
+        return _correlation(out[: self.n], truth[: self.n])
 
     def curve(self, sizes: Array, draws: int, seed: int) -> Array:
         """ρ for each library size and each of `draws` libraries, drawn without replacement."""
-        random, out = np.random.default_rng(seed), np.empty((len(sizes), draws))
-        for place, size in enumerate(sizes):
-            if size == self.n:
-                out[place] = self.skill()
-            else:
-                out[place] = [self.skill(random.choice(self.n, size, False)) for _ in range(draws)]
-        return out
+        given = SquaredEuclidean(), self.tree.points, *self._arranged, self.n, self.shape.theiler
+
+        def at(size: int) -> Array:
+            if size >= self.n:
+                return np.full(draws, self.skill())
+            random = np.random.default_rng([seed, size])
+            return _with_libraries(*given, self.shape.neighbours, size, draws, random)
+
+        return np.array(spread(at, sizes.tolist(), rows=self.n * draws)).reshape(-1, draws)
 
     def shortest_skill(self, segments: int, seed: int) -> float:
         """The mean ρ within stretches so short that each row has all the others as neighbours."""
@@ -85,28 +99,58 @@ def _weigh(squares: Array, values: Array, k: int) -> Lanes:
 
 @kernel
 def _guess(
-    search: Search,
-    members: Array,
-    squares: Array,
+    metric: SquaredEuclidean,
+    queries: Array,
+    asked: Array,
+    library: tuple[Array, Array, Array, Array],
+    truth: Array,
+    theiler: int,
+    k: int,
     begin: int,
     end: int,
-    rows: Array,
-    truth: Array,
-    k: int,
     out: Array,
 ) -> None:
-    near, values = aligned((k, WIDTH)), aligned((k, WIDTH))
+    stack, skip = np.empty(STACK_SIZE, np.int64), int(theiler == FIRST_HIT)
+    squares, values = aligned((k + skip, WIDTH)), aligned((k + skip, WIDTH))
+    near, their = squares[skip:], values[skip:]
     for start in range(begin, end, WIDTH):
-        # Each query's neighbours are strewn over the pool; line them up, the latest found first.
-        for c in range(find_nearest(search, members, squares, start)):
-            square, value = load(squares, (c, 0)), splat(truth[np.uintp(members[c])])
-            taken = square < np.inf
-            for j in range(k):
-                old_square, old_value = load(near, (j, 0)), load(values, (j, 0))
-                store(near, (j, 0), where(taken, square, old_square))
-                store(values, (j, 0), where(taken, value, old_value))
-                square, value = old_square, old_value
-        scatter(out, rows, start, end, _weigh(near, values, k))
+        find_few(
+            metric, queries, asked, start, library, theiler, False, stack, squares, truth, values
+        )
+        store(out, start, _weigh(near, their, k))
+
+
+@kernel
+def _with_libraries(
+    metric: SquaredEuclidean,
+    queries: Array,
+    times: Array,
+    truth: Array,
+    n: int,
+    theiler: int,
+    k: int,
+    size: int,
+    draws: int,
+    random: np.random.Generator,
+) -> Array:
+    """ρ for each of `draws` random libraries of `size` rows."""
+    axes, deck, skills = len(queries) - 1, np.arange(n), np.empty(draws)
+    points = aligned((axes + 1, (size // WIDTH + 2) * WIDTH))
+    held, values, guesses = np.zeros(size + WIDTH), np.zeros(size + WIDTH), np.empty(len(truth))
+    for draw in range(draws):
+        for i in range(size):
+            pick = i + int(random.random() * (n - i))
+            deck[i], deck[pick] = deck[pick], deck[i]
+            points[axes, i] = deck[i]
+            for axis in range(axes):
+                points[axis, i] = queries[axis, deck[i]]
+        boxes, nodes = build(points, size)
+        for i in range(size):
+            held[i], values[i] = times[int(points[axes, i])], truth[int(points[axes, i])]
+        library = points, held, boxes, nodes
+        _guess(metric, queries, times, library, values, theiler, k, 0, n, guesses)
+        skills[draw] = _correlation(guesses[:n], truth[:n])
+    return skills
 
 
 @kernel

@@ -1,24 +1,28 @@
 """What every index does first and last: check two series, and go through both directions."""
 
 from collections.abc import Callable
+from itertools import accumulate, compress
 from typing import Literal, TypeAlias, TypeVar
 
 import numpy as np
 
 from whichway import checks
-from whichway.embedding import Lags, Rows, embed
+from whichway.embedding import Block, Lags, Rows
 from whichway.indices._result import Estimate, Result, Undefined, fields
 from whichway.kernels.lanes import Array
 from whichway.parallel import spread
 from whichway.series import SeriesLike, as_channels, prepare
 
 Direction: TypeAlias = Literal["both", "xy", "yx"]
-Estimator: TypeAlias = Callable[[Array, Array], Estimate]
+Estimator: TypeAlias = Callable[[range, range], Estimate]
 Value = TypeVar("Value")
 
 
 class Pair:
-    """Checked and scaled copies of x, y and any conditioning series, as channels by time."""
+    """Checked and scaled copies of x, y and any conditioning series.
+
+    They are all in `channels[channel, time]`; `x`, `y` and `condition` say which channels.
+    """
 
     def __init__(
         self,
@@ -47,33 +51,43 @@ class Pair:
                 raise ValueError(f"{name} has {len(values)} channels, and this index takes one")
         self.ends = np.array(lengths).cumsum()
         self.length = sum(lengths)
-        series = spread(
-            lambda name: prepare(name, read[name][0], standardise, jitter, self.seed),
-            read,
-            rows=self.length // 8,
-        )
-        self.x, self.y = series[0].values, series[1].values
-        self.condition = None if condition is None else series[2].values
-        self._flat = [one.name for one in series[:2] if one.flat]
+        edges = list(accumulate((len(values) for values, _ in read.values()), initial=0))
+        spans = dict(zip(read, map(range, edges, edges[1:]), strict=True))
+        self.x, self.y, self.condition = spans["x"], spans["y"], spans.get("condition", range(0))
+        self.channels = np.empty((edges[-1], self.length))
 
-    def rows(self, lags: Lags, source: Array, target: Array) -> Rows:
+        def fill(name: str) -> bool:
+            out = self.values(spans[name])
+            return prepare(name, read[name][0], standardise, jitter, self.seed, out)
+
+        flat = spread(fill, read, rows=self.length // 8)
+        self._flat = list(compress("xy", flat))
+
+    def values(self, series: range) -> Array:
+        """The channels of `x`, `y` or `condition`."""
+        return self.channels[series.start : series.stop]
+
+    def embed(self, *blocks: Block) -> Rows:
+        """The complete rows of any blocks."""
+        return Rows(self.channels, blocks, self.ends)
+
+    def rows(self, lags: Lags, source: range, target: range) -> Rows:
         """The embedding for source → target."""
-        return embed(lags.blocks(source, target, self.condition), self.ends)
+        return self.embed(*lags.blocks(source, target, self.condition))
 
-    def both(self, work: Callable[[Array, Array], Value]) -> list[Value]:
+    def both(self, work: Callable[[range, range], Value]) -> list[Value]:
         """`work(x, y)` and `work(y, x)`; one call serves for both if the series are the same."""
+        x, y = self.values(self.x), self.values(self.y)
         # Comparing a few samples first settles nearly every case at no cost.
-        starts = (values[:, :16].tobytes() for values in (self.x, self.y))
-        if len(set(starts)) == 1 and np.array_equal(self.x, self.y, equal_nan=True):
+        if x[:, :16].tobytes() == y[:, :16].tobytes() and np.array_equal(x, y, equal_nan=True):
             return [work(self.x, self.y)] * 2
-        return spread(
-            lambda way: work(*way), [(self.x, self.y), (self.y, self.x)], rows=self.length
-        )
+        ways = [(self.x, self.y), (self.y, self.x)]
+        return spread(lambda way: work(*way), ways, rows=self.length)
 
     def estimates(self, estimate: Estimator) -> list[Estimate | None]:
         """Run `estimate(source, target)` for x → y and y → x; None for one not asked for."""
 
-        def guarded(source: Array, target: Array) -> Estimate:
+        def guarded(source: range, target: range) -> Estimate:
             return self._guard(lambda: [estimate(source, target)])[0]
 
         if self.direction == "both":

@@ -12,7 +12,6 @@ from whichway.indices._exclusion import Exclude, window
 from whichway.indices._pair import Direction, Pair
 from whichway.indices._result import Estimate, Result, Undefined, fields
 from whichway.kernels.lanes import Array
-from whichway.parallel import spread
 from whichway.series import SeriesLike
 
 _CURVE_SIZES = 20
@@ -59,7 +58,7 @@ def ccm(
     if limit == "fit" and exclude == "first":
         raise ValueError('limit="fit" needs exclude="self": a row may be absent from a library')
 
-    def estimate(source: Array, target: Array) -> Estimate:
+    def estimate(source: range, target: range) -> Estimate:
         cross = CrossMap(pair, shape, source, target)
         skill = cross.skill()
         if np.isnan(skill):
@@ -128,11 +127,11 @@ def ccm_curve(
     def trace(way: Estimate | None) -> tuple[Array, Array]:
         if way is None or common["note"]:
             return np.full(len(used), np.nan), np.full(len(used), np.nan)
-        skills = way.detail.curve(used, draws, seed)
+        skills = way.detail.curve(np.where(used == common["n"], way.n, used), draws, seed)
         mean = _mean_skill(skills)
         return mean, np.sqrt(_mean_skill((skills - mean[:, None]) ** 2))
 
-    (xy, xy_sd), (yx, yx_sd) = spread(trace, maps, rows=common["n"] * 4)
+    (xy, xy_sd), (yx, yx_sd) = map(trace, maps)
     return Curve(used, xy, yx, xy_sd, yx_sd, common["n"], common["note"])
 
 

@@ -5,13 +5,10 @@ from typing import Literal
 import numpy as np
 
 from whichway import checks
-from whichway.embedding import Rows, embed
+from whichway.indices._information import Information
 from whichway.indices._pair import Direction, Pair
-from whichway.indices._result import Estimate, Result, Undefined, need_rows
-from whichway.indices.te_ksg import ksg_settings
-from whichway.kernels.ksg import Ksg, Order
+from whichway.indices._result import Estimate, Result, Undefined
 from whichway.kernels.lanes import Array
-from whichway.kernels.strips import suborder
 from whichway.parallel import spread
 from whichway.series import SeriesLike
 
@@ -45,15 +42,21 @@ def ctir(
         future has fallen below `lag_threshold` nats, and `lag_limit` at the most.
     """
     pair = Pair(x, y, standardise, seed, direction, jitter=jitter)
-    terms = _Terms(pair, ksg_settings(k, margin, theiler))
+    information = Information(k, margin, theiler)
     if max_lag != "auto":
         checks.whole('max_lag (a number, or "auto")', max_lag, most=_MOST_LAGS)
     checks.whole("lag_limit", lag_limit, most=_MOST_LAGS)
     checks.real("lag_threshold", lag_threshold)
 
-    def memory(series: Array, _: Array) -> int:
+    def term(*taps: tuple[range, int]) -> tuple[float, int]:
+        """I(first; last | any between) for series at offsets, and the number of rows."""
+        rows = pair.embed(*[(series, [offset]) for series, offset in taps])
+        local, _ = information.local(rows, range(1, len(taps) - 1), len(taps))
+        return local.sum() / rows.n, rows.n
+
+    def memory(series: range, _: range) -> int:
         lags = range(1, lag_limit)
-        faded = (lag for lag in lags if terms.mutual(series, series, lag) < lag_threshold)
+        faded = (lag for lag in lags if term((series, 0), (series, lag))[0] < lag_threshold)
         return next(faded, lag_limit)
 
     def estimate() -> list[Estimate]:
@@ -61,37 +64,16 @@ def ctir(
         if len(lags) >= pair.length:
             raise Undefined(f"too few samples for a lag of {len(lags)}", 0)
 
-        def one_way(source: Array, target: Array) -> Array:
-            return np.array(
-                spread(lambda lag: terms.at(source, target, lag), lags, rows=pair.length)
-            )
+        def one_way(source: range, target: range) -> Array:
+            """Values and rows, by lag, of the conditional and then the mutual information."""
+            terms: list[tuple[tuple[range, int], ...]]
+            terms = [((target, lag), (target, 0), (source, 0)) for lag in lags]
+            terms += [((source, 0), (target, lag)) for lag in lags]
+            found = spread(lambda taps: term(*taps), terms, rows=pair.length)
+            return np.reshape(found, (2, len(lags), 2))
 
         ways = pair.both(one_way)
-        shared = (ways[0][:, 1].mean() + ways[1][:, 1].mean()) / 2
-        return [Estimate(way[:, 0].mean() - shared, int(way[:, 2].min())) for way in ways]
+        shared = (ways[0][1, :, 0].mean() + ways[1][1, :, 0].mean()) / 2
+        return [Estimate(way[0, :, 0].mean() - shared, int(way[0, :, 1].min())) for way in ways]
 
     return pair.joint_result(estimate, "nats")
-
-
-class _Terms:
-    """The information terms at any lag. They all share one sort of each series."""
-
-    def __init__(self, pair: Pair, ksg: Ksg) -> None:
-        self.ends, self.ksg = pair.ends, ksg
-        self.orders = {id(series): np.argsort(series[0]) for series in (pair.x, pair.y)}
-
-    def at(self, source: Array, target: Array, lag: int) -> tuple[float, float, int]:
-        """The conditional and the mutual information at one lag, and the former's rows."""
-        rows, order = self._rows((target, lag), (target, 0), (source, 0))
-        local = self.ksg.conditional(rows.columns, range(1, 2), rows.times, order)
-        return local.sum() / rows.n, self.mutual(source, target, lag), rows.n
-
-    def mutual(self, earlier: Array, later: Array, lag: int) -> float:
-        """I(earlier_t; later_{t+lag})."""
-        rows, order = self._rows((earlier, 0), (later, lag))
-        return float(self.ksg.mutual(rows.columns, rows.times, order).sum() / rows.n)
-
-    def _rows(self, *taps: tuple[Array, int]) -> tuple[Rows, Order]:
-        rows = embed([(series, [offset]) for series, offset in taps], self.ends)
-        need_rows(rows.n, self.ksg.k + 1 + 2 * self.ksg.theiler)
-        return rows, lambda i: suborder(self.orders[id(taps[i][0])], rows.samples, taps[i][1])

@@ -55,12 +55,12 @@ def egc(
     radius = checks.real("radius", radius)
     min_neighbours = checks.whole("min_neighbours", min_neighbours)
 
-    def estimate(source: Array, target: Array) -> Estimate:
+    def estimate(source: range, target: range) -> Estimate:
         rows = pair.rows(lags, source, target)
         need_rows(rows.n, max(neighbourhoods, min_neighbours + 1))
         tree = Tree(rows.block(TARGET, SOURCE))
         counts = count_within(tree, Manhattan(), np.full(rows.n, radius), min_neighbours + 1)
-        eligible = np.flatnonzero(counts > min_neighbours)
+        eligible = np.flatnonzero(tree.restore(counts > min_neighbours))
         if len(eligible) < neighbourhoods:
             reason = (
                 f"fewer than {neighbourhoods} rows have {min_neighbours} neighbours in the radius"

@@ -1,13 +1,13 @@
 """Effective transfer entropy: the histogram estimate less its small-sample bias."""
 
 import functools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from whichway import checks
 from whichway.compiled import kernel
-from whichway.embedding import Lags, complete_rows, layout
+from whichway.embedding import Lags, complete
 from whichway.indices._pair import Direction, Pair
 from whichway.indices._result import Estimate, Result, Undefined
 from whichway.indices.te_hist import Partition, apply_partition, binned, block_edges
@@ -15,8 +15,9 @@ from whichway.kernels.binning import binned_information
 from whichway.kernels.lanes import Array
 from whichway.series import SeriesLike
 
-# Drawing costs more than counting, and a sweep draws the same for every pair: keep small draws.
-_KEPT_DRAWS = 2_000_000
+# Drawing costs more than counting, and a sweep draws the same for every pair: keep the last,
+# up to this many.
+_KEPT_DRAWS = 10_000_000
 
 
 def ete_hist(
@@ -52,16 +53,14 @@ def ete_hist(
     lags = Lags.of(m, tau, delay, source_history, target_history)
     bins = apply_partition(pair, bins, partition)
     draws = pair.length, checks.whole("shuffles", shuffles), checks.flag("replace", replace), seed
+    kept = _all_draws(*draws) if pair.length * shuffles <= _KEPT_DRAWS else None
 
-    def estimate(source: Array, target: Array) -> Estimate:
+    def estimate(source: range, target: range) -> Estimate:
         rows = pair.rows(lags, source, target)
-        observed, edges = binned(rows, bins), block_edges(rows)
-        channels, taps, _ = layout(lags.blocks(source, target))
-        batches: Iterable[Array]
-        batches = [_all_draws(*draws)] if pair.length * shuffles <= _KEPT_DRAWS else _draws(*draws)
-        bias = sum(
-            _shuffled(source[0], batch, channels, taps, pair.ends, edges, bins) for batch in batches
-        )
+        observed, channels = binned(rows, bins), pair.channels.copy()
+        given = channels, source.start, rows.taps, pair.ends, block_edges(rows), bins
+        batches = _draws(*draws) if kept is None else [kept]
+        bias = sum(_shuffled(pair.values(source)[0], batch, *given) for batch in batches)
         if np.isnan(bias):
             raise Undefined("too few complete rows once the source is shuffled", rows.n)
         return Estimate(observed.value - bias / shuffles, rows.n)
@@ -72,7 +71,8 @@ def ete_hist(
 def _draws(length: int, shuffles: int, replace: bool, seed: int) -> Iterator[Array]:
     random = np.random.RandomState(seed)
     for _ in range(shuffles):
-        yield (random.randint(length, size=length) if replace else random.permutation(length))[None]
+        draw = random.randint(length, size=length) if replace else random.permutation(length)
+        yield draw.astype(np.uint32)[None]
 
 
 @functools.lru_cache(maxsize=1)
@@ -82,13 +82,20 @@ def _all_draws(length: int, shuffles: int, replace: bool, seed: int) -> Array:
 
 @kernel
 def _shuffled(
-    source: Array, draws: Array, channels: Array, taps: Array, ends: Array, edges: Array, bins: int
+    source: Array,
+    draws: Array,
+    channels: Array,
+    channel: int,
+    taps: Array,
+    ends: Array,
+    edges: Array,
+    bins: int,
 ) -> float:
-    """The sum of the estimates with each draw of the source, which is the last of `channels`."""
-    total, shuffled = 0.0, channels[-1]
+    """The sum of the estimates with each draw of the source, written over its `channel`."""
+    total, shuffled = 0.0, channels[channel]
     for draw in range(len(draws)):
         for t in range(len(source)):
-            shuffled[t] = source[np.uintp(draws[draw, t])]
-        columns, samples = complete_rows(channels, taps, ends)
-        total += binned_information(columns, edges, bins) if len(samples) else np.nan
+            shuffled[t] = source[draws[draw, t]]
+        keep, rows = complete(channels, taps, ends)
+        total += binned_information(channels, taps, keep, rows, edges, bins) if rows else np.nan
     return total

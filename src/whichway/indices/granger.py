@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from whichway.embedding import CONDITION, FUTURE, SOURCE, TARGET, Lags
+from whichway.embedding import CONDITION, SOURCE, Lags
 from whichway.indices._pair import Direction, Pair
 from whichway.indices._result import Estimate, Result, Undefined, fields, need_rows
-from whichway.kernels.lanes import Array, padded
-from whichway.kernels.regression import inner_products, residuals
+from whichway.kernels.regression import embedded_products, residuals
 from whichway.series import SeriesLike
 
 
@@ -58,19 +57,17 @@ def granger(
     pair = Pair(x, y, standardise, seed, direction, condition=condition)
     lags = Lags.of(m, tau, delay, source_history, target_history, condition_history)
 
-    def estimate(source: Array, target: Array) -> Estimate:
+    def estimate(source: range, target: range) -> Estimate:
         rows = pair.rows(lags, source, target)
-        regressors = len(rows.block(TARGET, SOURCE))
-        need_rows(rows.n, regressors + 2)
-        columns = padded(rows.block(FUTURE, SOURCE), 0.0)
-        # Centring stands for the intercept, which takes one degree of freedom.
-        columns[:, : rows.n] -= columns.sum(axis=1, keepdims=True) / rows.n
-        fits = residuals(inner_products(columns, rows.n), np.array([*range(1, regressors + 1), 0]))
-        (without, rank), (with_source, full) = fits[rows.blocks[CONDITION].stop - 2], fits[-1]
+        size = rows.blocks[SOURCE].stop
+        need_rows(rows.n, size + 1)
+        gram = embedded_products(rows.channels, rows.taps[:size], rows.keep)
+        fits = residuals(gram, np.array([size, *range(1, size), 0]))
+        (without, rank), (with_source, full) = fits[rows.blocks[CONDITION].stop - 1], fits[-1]
         if with_source == 0:
             whose = "the source's past" if without else "its own past"
             raise Undefined(f"the target is an exact linear function of {whose}", rows.n)
-        df = int(full - rank), int(rows.n - 1 - full)
+        df = int(full - rank), int(rows.n - full)
         f = (without - with_source) / max(df[0], 1) / (with_source / df[1])
         value = np.log(without / sum(df) / (with_source / df[1]))
         return Estimate(value, rows.n, detail=FTest(float(f), df))

@@ -7,7 +7,6 @@ from whichway.embedding import FUTURE, SOURCE, SOURCE_FUTURE, TARGET, Lags
 from whichway.indices._pair import Direction, Pair
 from whichway.indices._result import Estimate, Result, need_rows
 from whichway.kernels.kmeans import kmeans
-from whichway.kernels.lanes import Array
 from whichway.kernels.radial import feature_products
 from whichway.kernels.regression import residuals
 from whichway.parallel import spread
@@ -50,7 +49,7 @@ def nlgc(
         checks.real("width", width),
     )
 
-    def estimate(source: Array, target: Array) -> list[Estimate]:
+    def estimate(source: range, target: range) -> list[Estimate]:
         """For source → target, and for the reverse if it has the same two pasts."""
         rows = pair.rows(lags, source, target)
         need_rows(rows.n, 2 * centres + 2)

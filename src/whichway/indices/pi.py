@@ -3,7 +3,6 @@
 import numpy as np
 
 from whichway import checks
-from whichway.compiled import kernel
 from whichway.embedding import FUTURE, SOURCE, TARGET, Lags, Rows, step
 from whichway.indices._pair import Direction, Pair
 from whichway.indices._result import Estimate, Result, Undefined, need_rows
@@ -11,7 +10,7 @@ from whichway.kernels.lanes import Array
 from whichway.kernels.metrics import SquaredEuclidean
 from whichway.kernels.radii import kth_distances
 from whichway.kernels.tree import Tree
-from whichway.kernels.within import inclusive, sum_within
+from whichway.kernels.within import inclusive, sum_in_window, sum_within
 from whichway.parallel import spread
 from whichway.series import SeriesLike
 
@@ -65,44 +64,24 @@ def pi(
         squares = kth_distances(tree, metric, neighbours, rows.times, theiler)
         squares = squares * (1 + _ROUNDING) if margin is None else (np.sqrt(squares) + margin) ** 2
         radii = inclusive(squares, 0.0)
+        future = future.take(tree.rows)
         counts, sums = sum_within(tree, metric, radii, future)
-        return _error(space, future, radii, counts, sums, rows.times, theiler, bool(include_self))
+        if theiler:
+            near = sum_in_window(
+                metric, space, tree.restore(radii), tree.restore(future), rows.times, theiler
+            )
+            counts, sums = np.array([counts, sums]) - near.take(tree.rows, axis=1)
+        if not include_self:
+            counts, sums = counts - 1, sums - future
+        if not counts.all():
+            raise Undefined("the margin is so small that a row lost all its neighbours", rows.n)
+        return float(np.square(sums / counts - future).mean())
 
-    def estimate(source: Array, target: Array) -> Estimate:
+    def estimate(source: range, target: range) -> Estimate:
         rows = pair.rows(lags, source, target)
         need_rows(rows.n, neighbours + 1 + 2 * theiler)
         spaces = rows.block(TARGET), rows.block(TARGET, SOURCE)
         alone, joint = spread(lambda space: error(rows, space), spaces, rows=rows.n)
-        if not np.isfinite(alone - joint):
-            raise Undefined("the margin is so small that a row lost all its neighbours", rows.n)
         return Estimate(alone - joint, rows.n)
 
     return pair.result(estimate, "variance")
-
-
-@kernel
-def _error(
-    space: Array,
-    future: Array,
-    radii: Array,
-    counts: Array,
-    sums: Array,
-    times: Array,
-    theiler: int,
-    include_self: bool,
-) -> float:
-    """The mean squared error, once the rows that may not predict are taken out of the sums."""
-    total, begin = 0.0, 0
-    for i in range(len(future)):
-        while times[i] - times[begin] > theiler:
-            begin += 1
-        count, summed, j = counts[i], sums[i], begin
-        while j < len(future) and times[j] - times[i] <= theiler:
-            square = 0.0
-            for axis in range(len(space)):
-                square += (space[axis, i] - space[axis, j]) ** 2
-            if square < radii[i] and not (include_self and i == j):
-                count, summed = count - 1, summed - future[j]
-            j += 1
-        total += (summed / count - future[i]) ** 2
-    return total / len(future)

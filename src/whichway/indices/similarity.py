@@ -6,14 +6,14 @@ import numpy as np
 
 from whichway import checks
 from whichway.compiled import inline, kernel
-from whichway.embedding import embed, history
+from whichway.embedding import history
 from whichway.indices._exclusion import Exclude, window
 from whichway.indices._pair import Direction, Pair
 from whichway.indices._result import Estimate, Result, need_rows
-from whichway.kernels.lanes import WIDTH, Array, Lanes, load, splat, where
+from whichway.kernels.lanes import WIDTH, Array, Lanes, load, splat, store, where
 from whichway.kernels.metrics import distances
 from whichway.kernels.nearest import Search, find_nearest, keep_nearest, search_in_parts
-from whichway.kernels.tree import Tree, scatter
+from whichway.kernels.tree import Tree
 from whichway.series import SeriesLike
 
 _NO_DISTANCE = 1e-15
@@ -88,14 +88,14 @@ def _similarity(
     inner = checks.whole("neighbours", neighbours)
     k = shells * inner
 
-    def search(own: Array, other: Array) -> tuple[Array, Array, Array]:
+    def search(own: range, other: range) -> tuple[Array, Array, Array]:
         """One search in a series' states gives its own b, and the other series' c."""
-        rows = embed([(own, offsets), (other, offsets)], pair.ends)
+        rows = pair.embed((own, offsets), (other, offsets))
         need_rows(rows.n, k + 1 + 2 * max(theiler, 0))
-        tree, (outer, crossed) = Tree(rows.block(0)), np.empty((2, rows.n))
-        given = tree.rows, tree.arrange(rows.block(1)), k, inner, outer, crossed
-        search_in_parts(tree, tree, k, rows.times, theiler, _mean_squares, *given)
-        return rows.block(0), outer, crossed
+        tree, (outer, crossed) = Tree(rows.block(0)), np.empty((2, rows.n + WIDTH))
+        given = tree.arrange(rows.block(1)), k, inner, outer, crossed
+        search_in_parts(tree, k, rows.times, theiler, _mean_squares, *given)
+        return rows.block(0), tree.restore(outer[: rows.n]), tree.restore(crossed[: rows.n])
 
     def estimate() -> list[Estimate]:
         found, out = pair.both(search), []
@@ -123,14 +123,13 @@ def _mean_squares(
     squares: Array,
     begin: int,
     end: int,
-    rows: Array,
     others: Array,
     k: int,
     inner: int,
     outer: Array,
     crossed: Array,
 ) -> None:
-    """Fill in two mean squares for each row's k neighbours.
+    """Fill in two mean squares for each point's k neighbours.
 
     `outer` is for those beyond the `inner` nearest; `crossed` is in `others`, for those nearest.
     """
@@ -143,5 +142,5 @@ def _mean_squares(
         for c in range(size):
             square = distances(search[0], others, start, others, members[c], len(others))
             summed = where(load(squares, (c, 0)) < np.inf, summed + square, summed)
-        scatter(outer, rows, start, end, beyond)
-        scatter(crossed, rows, start, end, summed / inner)
+        store(outer, start, beyond)
+        store(crossed, start, summed / inner)

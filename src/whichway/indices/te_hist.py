@@ -56,7 +56,7 @@ def apply_partition(pair: Pair, bins: int, partition: Partition) -> int:
     checks.choice("partition", partition, ("columns", "series"))
     if partition == "columns":
         return bins
-    for values in (pair.x, pair.y):
+    for values in pair.channels:
         seen = ~np.isnan(values)
         if seen.any():
             edges = np.linspace(values[seen].min(), values[seen].max(), bins + 1)
@@ -74,4 +74,7 @@ def block_edges(rows: Rows) -> Array:
 def binned(rows: Rows, cells: int) -> Estimate:
     """The estimate for one direction."""
     need_rows(rows.n, 2)
-    return Estimate(binned_information(rows.columns, block_edges(rows), cells), rows.n)
+    return Estimate(
+        binned_information(rows.channels, rows.taps, rows.keep, rows.n, block_edges(rows), cells),
+        rows.n,
+    )

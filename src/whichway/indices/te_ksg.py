@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from whichway import checks
-from whichway.embedding import CONDITION, FUTURE, SOURCE, TARGET, Lags, step
+from whichway.embedding import CONDITION, SOURCE, TARGET, Lags
+from whichway.indices._information import Information
 from whichway.indices._pair import Direction, Pair
-from whichway.indices._result import Estimate, Result, fields, need_rows
-from whichway.kernels.ksg import Ksg
+from whichway.indices._result import Estimate, Result, fields
 from whichway.kernels.lanes import Array
 from whichway.series import SeriesLike
 
@@ -19,12 +19,6 @@ class LocalResult(Result):
 
     local_xy: Array | None = field(default=None, repr=False, compare=False)
     local_yx: Array | None = field(default=None, repr=False, compare=False)
-
-
-def ksg_settings(k: int, margin: float, theiler: int) -> Ksg:
-    """Check the options of the KSG estimator."""
-    margin = checks.real("margin", margin, zero=True)
-    return Ksg(checks.whole("k", k), margin, step("theiler", theiler, 0))
 
 
 def te_ksg(
@@ -68,17 +62,16 @@ def te_ksg(
         x, y, standardise, seed, direction, jitter=jitter, condition=condition, vectors=True
     )
     lags = Lags.of(m, tau, delay, source_history, target_history, condition_history)
-    ksg = ksg_settings(k, margin, theiler)
+    information = Information(k, margin, theiler)
 
-    def estimate(source: Array, target: Array) -> Estimate:
+    def estimate(source: range, target: range) -> Estimate:
         rows = pair.rows(lags, source, target)
-        need_rows(rows.n, k + 1 + 2 * theiler)
         given = range(rows.blocks[TARGET].start, rows.blocks[CONDITION].stop)
-        terms = ksg.conditional(rows.block(FUTURE, SOURCE), given, rows.times)
+        terms, places = information.local(rows, given, rows.blocks[SOURCE].stop)
         by_sample = None
         if local:
             by_sample = np.full(pair.length, np.nan)
-            by_sample[rows.samples + 1] = terms
+            by_sample[rows.samples[places] + 1] = terms
         return Estimate(terms.sum() / rows.n, rows.n, detail=by_sample)
 
     if not checks.flag("local", local):

@@ -3,6 +3,7 @@
 import numpy as np
 
 from whichway.compiled import kernel
+from whichway.embedding import column
 from whichway.kernels.counting import conditional_information, join
 from whichway.kernels.lanes import WIDTH, Array, highest, least, load, lowest, most, splat
 
@@ -24,7 +25,7 @@ def _cells(values: Array, bins: int, out: Array) -> None:
             # The edges are low + cell * width as rounded, which the quotient may miss by one.
             cell = np.floor((values[i] - low) * scale)
             cell += (values[i] >= (cell + 1) * width + low) - (values[i] < cell * width + low)
-            out[i] = min(np.int64(cell), bins - 1)
+            out[i] = np.int32(min(cell, bins - 1.0))
     else:
         # Cells as narrow as rounding errors: edges may coincide, so compare with each.
         for i in range(len(values)):
@@ -35,20 +36,15 @@ def _cells(values: Array, bins: int, out: Array) -> None:
 
 
 @kernel
-def _states(columns: Array, start: int, stop: int, bins: int, out: Array, spare: Array) -> int:
-    _cells(columns[start], bins, out)
-    size = bins
-    for column in range(start + 1, stop):
-        _cells(columns[column], bins, spare)
-        size = join(out, size, spare, bins)
-    return size
-
-
-@kernel
-def binned_information(columns: Array, edges: Array, bins: int) -> float:
-    """I(a; b | given) in nats, where `edges` parts the first columns into a, given and b."""
-    codes = np.empty((4, columns.shape[1]), np.int64)
-    a = _states(columns, edges[0], edges[1], bins, codes[0], codes[3])
-    given = _states(columns, edges[1], edges[2], bins, codes[1], codes[3])
-    b = _states(columns, edges[2], edges[3], bins, codes[2], codes[3])
-    return conditional_information(codes[0], a, codes[2], b, codes[1], given)
+def binned_information(
+    channels: Array, taps: Array, keep: Array, rows: int, edges: Array, bins: int
+) -> float:
+    """I(a; b | given) in nats, where `edges` parts an embedding's columns into a, given and b."""
+    codes, sizes, spare = np.empty((4, rows), np.int32), np.empty(3, np.int64), np.empty(rows)
+    for part in range(3):
+        sizes[part] = bins
+        _cells(column(channels, taps[edges[part]], keep, spare), bins, codes[part])
+        for tap in range(edges[part] + 1, edges[part + 1]):
+            _cells(column(channels, taps[tap], keep, spare), bins, codes[3])
+            sizes[part] = join(codes[part], sizes[part], codes[3], bins)
+    return conditional_information(codes[0], sizes[0], codes[2], sizes[2], codes[1], sizes[1])

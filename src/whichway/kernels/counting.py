@@ -1,7 +1,7 @@
 """Plug-in conditional mutual information from integer states.
 
-A variable is an array of codes from 0 and the number of codes that it may take. Whenever a joint
-variable could take more codes than there are rows, it is renumbered by those that occur, so memory
+A variable is an int32 array of codes from 0 and the number of codes that it may take. A joint
+variable that could take more codes than there are rows is renumbered by those that occur, so memory
 follows the data and not the number of possible histories.
 """
 
@@ -14,20 +14,21 @@ _SMALL_TABLE = 4096
 
 
 @kernel
-def renumber(codes: Array) -> int:
-    """Replace `codes` by 0, 1, 2 … in order of first appearance; return how many there are."""
+def _renumber(codes: Array, other: Array) -> int:
+    """Number the pairs 0, 1, 2 … as they first appear, in `codes`; return how many there are."""
     size = 64
     while size < 2 * len(codes):
         size *= 2
-    slots, originals, count = np.full(size, -1, np.int32), np.empty(len(codes), np.int64), 0
+    slots, pairs, count = np.full(size, -1, np.int32), np.empty(len(codes), np.int64), 0
     for i in range(len(codes)):
         # Fibonacci hashing, with linear probing.
-        mixed = np.uint64(codes[i]) * np.uint64(0x9E3779B97F4A7C15)
+        pair = np.int64(codes[i]) << 32 | other[i]
+        mixed = np.uint64(pair ^ pair >> 13) * np.uint64(0x9E3779B97F4A7C15)
         slot = np.int64(mixed >> np.uint64(32)) & (size - 1)
-        while slots[slot] >= 0 and originals[slots[slot]] != codes[i]:
+        while slots[slot] >= 0 and pairs[slots[slot]] != pair:
             slot = (slot + 1) & (size - 1)
         if slots[slot] < 0:
-            slots[slot], originals[count] = count, codes[i]
+            slots[slot], pairs[count] = count, pair
             count += 1
         codes[i] = slots[slot]
     return count
@@ -36,10 +37,11 @@ def renumber(codes: Array) -> int:
 @kernel
 def join(codes: Array, size: int, other: Array, other_size: int) -> int:
     """Make `codes` the joint variable of itself and `other`; return its number of codes."""
+    if size * other_size > max(len(codes), _SMALL_TABLE):
+        return _renumber(codes, other)
     for i in range(len(codes)):
         codes[i] = codes[i] * other_size + other[i]
-    size *= other_size
-    return size if size <= max(len(codes), _SMALL_TABLE) else renumber(codes)
+    return size * other_size
 
 
 @kernel

@@ -13,7 +13,7 @@ from whichway.kernels.radii import kth_distances
 from whichway.kernels.rectangles import count_overlaps
 from whichway.kernels.strips import Strips
 from whichway.kernels.tree import Tree
-from whichway.kernels.within import count_within, inclusive
+from whichway.kernels.within import count_within, inclusive, sum_in_window
 from whichway.parallel import spread
 
 # How long strips may be, on average, before scanning them costs more than the alternative:
@@ -22,67 +22,67 @@ _LONGEST_FOR_RECTANGLES = 300
 _LONGEST_FOR_TREES = 2000
 
 
-Order = Callable[[int], Array | None]
-
-
-def _unknown(axis: int) -> None:
-    return None
+Sorter = Callable[[int, Array], Array]
+"""Given an axis and a list of all the rows, the order that sorts that list on that axis."""
 
 
 @dataclass(frozen=True)
 class Ksg:
-    """The estimator's settings. `order(axis)` sorts an axis, for callers that know how already."""
+    """The estimator's settings."""
 
     k: int
     margin: float
     theiler: int
 
-    def conditional(
-        self, points: Array, given: range, times: Array, order: Order = _unknown
-    ) -> Array:
-        """Local I(axes before `given`; axes after it | the axes `given`), in nats."""
-        radii, size = self._radii(points, times), len(times)
-        strips = Strips(points[given.start], radii, order(given.start))
-        spaces = [given, range(given.stop), range(given.start, len(points))]
+    def local(
+        self, points: Array, given: range, times: Array, sorter: Sorter
+    ) -> tuple[Array, Array]:
+        """Local I(axes before `given`; axes after it | the axes `given`) in nats, and their rows.
 
-        def count(space: range) -> Array:
-            if len(space) == 1:
-                return strips.counts
-            if len(space) == 2 and len(given) == 1:
-                other = sum(space) - given.start
-                return count_overlaps(strips, Strips(points[other], radii, order(other)))
-            return count_within(Tree(points[space.start : space.stop]), Chebyshev(), radii)
+        Everything runs in the order of the joint tree, in which what is near in space is near in
+        memory. With nothing given there must be just two axes.
+        """
+        tree = Tree(points)
+        radii = kth_distances(tree, Chebyshev(), self.k, times, self.theiler)
+        radii = inclusive(radii, self.margin) if self.margin else radii
 
-        longest = _LONGEST_FOR_RECTANGLES if len(points) == 3 else _LONGEST_FOR_TREES * len(given)
-        if strips.counts.sum() <= longest * size:
-            counts = list(strips.count(points, given))
+        def strips(axis: int) -> Strips:
+            return Strips(tree.points[axis, : tree.size], radii, sorter(axis, tree.rows))
+
+        spaces = [given, range(given.stop), range(given.start, tree.axes)]
+        if given:
+            counts = _count(tree, spaces, radii, strips)
         else:
-            counts = spread(count, spaces, rows=size)
-        return self._local(points, spaces, counts, radii, times)
-
-    def mutual(self, points: Array, times: Array, order: Order) -> Array:
-        """Local mutual information between two axes, in nats."""
-        radii = self._radii(points, times)
-        counts = [Strips(points[axis], radii, order(axis)).counts for axis in range(2)]
-        # With nothing given, every row is within every radius on the given axes.
-        everything = np.full(len(times), len(times))
-        spaces = [range(0), range(1), range(1, 2)]
-        return self._local(points, spaces, [everything, *counts], radii, times)
-
-    def _radii(self, points: Array, times: Array) -> Array:
-        radii = kth_distances(Tree(points), Chebyshev(), self.k, times, self.theiler)
-        return inclusive(radii, self.margin) if self.margin else radii
-
-    def _local(
-        self, points: Array, spaces: list[range], counts: list[Array], radii: Array, times: Array
-    ) -> Array:
+            counts = [np.full(tree.size, tree.size), strips(0).counts, strips(1).counts]
         if self.theiler:
+            by_row = tree.restore(radii)
             for count, space in zip(counts, spaces, strict=True):
-                _discount_window(
-                    count, points[space.start : space.stop], radii, times, self.theiler
-                )
-        table = _harmonic(1 << max(len(times), self.k).bit_length())
-        return _combine(table, self.k, counts[0], counts[1], counts[2])
+                axes = points[space.start : space.stop]
+                near, _ = sum_in_window(Chebyshev(), axes, by_row, by_row, times, self.theiler)
+                count -= near.take(tree.rows).astype(np.intp)
+        table = _harmonic(1 << max(tree.size, self.k).bit_length())
+        return _combine(table, self.k, counts[0], counts[1], counts[2]), tree.rows
+
+
+def _count(
+    tree: Tree, spaces: list[range], radii: Array, strips: Callable[[int], Strips]
+) -> list[Array]:
+    """The counts in each of three spaces, of which the first is part of the others."""
+    given = spaces[0]
+    shared = strips(given.start)
+    longest = _LONGEST_FOR_RECTANGLES if tree.axes == 3 else _LONGEST_FOR_TREES * len(given)
+    if shared.counts.sum() <= longest * tree.size:
+        return list(shared.count(tree.points[:-1], given))
+
+    def count(space: range) -> Array:
+        if len(space) == 1:
+            return shared.counts
+        if len(space) == 2 and len(given) == 1:
+            return count_overlaps(shared, strips(sum(space) - given.start))
+        own = Tree(tree.points[space.start : space.stop, : tree.size])
+        return own.restore(count_within(own, Chebyshev(), radii.take(own.rows)))
+
+    return spread(count, spaces, rows=tree.size)
 
 
 @functools.lru_cache(maxsize=4)
@@ -98,19 +98,3 @@ def _combine(digamma: Array, k: int, given: Array, left: Array, right: Array) ->
         margins = digamma[np.uintp(left[i])] + digamma[np.uintp(right[i])]
         out[i] = digamma[k] + digamma[np.uintp(given[i])] - margins
     return out
-
-
-@kernel
-def _discount_window(
-    counts: Array, points: Array, radii: Array, times: Array, theiler: int
-) -> None:
-    """Take out of `counts` the other rows that lie within `theiler` steps."""
-    for i in range(len(times)):
-        j = i + 1
-        while j < len(times) and times[j] - times[i] <= theiler:
-            distance = 0.0
-            for axis in range(len(points)):
-                distance = max(distance, abs(points[axis, i] - points[axis, j]))
-            counts[i] -= distance < radii[i]
-            counts[j] -= distance < radii[j]
-            j += 1

@@ -15,9 +15,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import lower_builtin, models, register_model, type_callable
-
-from whichway.compiled import kernel
+from numba.extending import lower_builtin, models, register_jitable, register_model, type_callable
 
 WIDTH = 16
 Array: TypeAlias = np.ndarray[Any, Any]
@@ -44,7 +42,7 @@ class _VectorModel(models.PrimitiveModel):
         super().__init__(manager, kind, _FLOATS if kind == _lanes else _BITS)
 
 
-@kernel
+@register_jitable
 def aligned(shape: tuple[int, int]) -> Array:
     """An empty array that starts on a cache line: a vector across two lines costs two loads."""
     size = shape[0] * shape[1]
@@ -285,8 +283,9 @@ def tally(b: Any, mask: Any) -> Any:
 def count_between(b: Any, ranks: _Memory, index: Any, number: Any, low: Any, high: Any) -> Any:
     """How many of the int32 `ranks[index:index + min(number, 64)]` are in `range(low, high)`."""
     kind, word = ir.VectorType(_INT, 64), ir.IntType(64)
+    low, high = (b.trunc(value, _INT) for value in (low, high))
     start, width = (
-        _shuffle(b, b.insert_element(kind(None), b.trunc(value, _INT), _INT(0)), [0] * 64)
+        _shuffle(b, b.insert_element(kind(None), value, _INT(0)), [0] * 64)
         for value in (low, b.sub(high, low))
     )
     inside = b.icmp_unsigned("<", b.sub(b.load(ranks.at(index, kind), align=4), start), width)

@@ -1,6 +1,6 @@
 """The k nearest neighbours of a leaf's sixteen points, in the Euclidean metric, for any k.
 
-The leaf gathers a pool of candidates: `members[c]` is a candidate's place in the library's tree,
+The leaf gathers a pool of candidates: `members[c]` is a candidate's place in the tree,
 and `squares[c]` its squared distance from each query, or infinity where it is of no use.
 All sixteen queries then look for their k-th distance at once, by counting against trial values.
 """
@@ -40,30 +40,28 @@ _LARGEST = float(np.finfo(float).max)
 
 
 def search_in_parts(
-    queries: Tree,
-    library: Tree,
+    tree: Tree,
     k: int,
     times: Array,
     theiler: int,
     work: Callable[..., None],
     *given: Any,
 ) -> None:
-    """Call `work(search, members, squares, start, stop, *given)` on stretches of the queries' leaves.
+    """Call `work(search, members, squares, start, stop, *given)` on stretches of the tree.
 
-    `work` is a kernel that calls `find_nearest` for each leaf. Every query must have k library rows
+    `work` is a kernel that calls `find_nearest` for each leaf. Every query must have k rows
     that are over `theiler` steps away, or see `FIRST_HIT`.
     """
-    asked = queries.arrange(times) if theiler > 0 else queries.points[-1]
-    held = library.arrange(times) if theiler > 0 else library.points[-1]
+    stamps = tree.arrange(times) if theiler > 0 else tree.points[-1]
     k += theiler == FIRST_HIT
-    arrays = queries.points, asked, library.points, held, library.boxes, library.nodes
-    room = min(2 * WIDTH * (k + _slack(k)), library.size) + 2 * WIDTH
+    arrays = tree.points, stamps, tree.boxes, tree.nodes
+    room = min(2 * WIDTH * (k + _slack(k)), tree.size) + 2 * WIDTH
 
     def part(start: int, stop: int) -> None:
         search = SquaredEuclidean(), *arrays, theiler, k, _slack(k), np.empty(STACK_SIZE, np.int64)
         work(search, np.empty(room, np.intp), aligned((2 * room, WIDTH)), start, stop, *given)
 
-    queries.in_parts(part)
+    tree.in_parts(part)
 
 
 def _slack(k: int) -> int:
@@ -161,19 +159,19 @@ def _drop_first_hit(squares: Array, size: int) -> None:
 @inline
 def find_nearest(search: Search, members: Array, squares: Array, start: int) -> int:
     """Fill the pool with exactly k neighbours for each query of a leaf; return its size."""
-    metric, queries, asked, points, held, boxes, nodes, theiler, k, slack, stack = search
-    axes, time, limits = boxes.shape[1], load(asked, start), splat(np.inf)
+    metric, points, times, boxes, nodes, theiler, k, slack, stack = search
+    axes, time, limits = boxes.shape[1], load(times, start), splat(np.inf)
     stack[0], depth, size, full = 0, 1, 0, k + k // 2
     while True:
-        leaf, reach, depth = next_leaf(metric, queries, start, limits, boxes, nodes, stack, depth)
+        leaf, reach, depth = next_leaf(metric, points, start, limits, boxes, nodes, stack, depth)
         if not reach:
             kept = keep_nearest(members, squares, size, k, 0)[0]
             if theiler == FIRST_HIT:
                 _drop_first_hit(squares, kept)
             return kept
         for j in range(leaf, leaf + WIDTH):
-            square = distances(metric, queries, start, points, j, axes)
-            keep = (square < limits) & (magnitude(time - held[np.uintp(j)]) > theiler)
+            square = distances(metric, points, start, points, j, axes)
+            keep = (square < limits) & (magnitude(time - times[np.uintp(j)]) > theiler)
             store(squares, (size, 0), where(keep, square, np.inf))
             members[np.uintp(size)] = j
             size += bits(keep) != 0

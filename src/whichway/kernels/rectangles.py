@@ -21,7 +21,7 @@ def count_overlaps(one: Strips, other: Strips) -> Array:
     while (size >> shift) ** 2 > _CELLS_PER_ROW * size:
         shift += 1
     square, out = _square(one.order, other.order, shift), np.empty(size, np.intp)
-    given = one.order, one.bounds, other.bounds, *square, shift
+    given = one.bounds, other.bounds, *square, shift
     spread_range(lambda start, stop: _count(*given, start, stop, out), size, 16384)
     return out
 
@@ -61,7 +61,6 @@ def _edge(ranks: Array, line: int, stop: int, low: int, high: int) -> int:
 
 @kernel
 def _count(
-    order: Array,
     bounds: Array,
     other_bounds: Array,
     across: Array,
@@ -72,19 +71,13 @@ def _count(
     end: int,
     out: Array,
 ) -> None:
-    # Fetching the scattered bounds in a loop of its own lets their cache misses overlap.
-    rows, sides, half = order[begin:end], np.empty((end - begin, 4), np.intp), 1 << shift - 1
-    for i in range(len(rows)):
-        row = np.uintp(rows[i])
-        sides[i, 0], sides[i, 1] = bounds[row, 0], bounds[row, 1]
-        sides[i, 2], sides[i, 3] = other_bounds[row, 0], other_bounds[row, 1]
-    for i in range(len(rows)):
-        left, right, low, high = sides[i, 0], sides[i, 1], sides[i, 2], sides[i, 3]
+    half = 1 << shift - 1
+    for row in range(begin, end):
+        left, right = bounds[row, 0], bounds[row, 1]
+        low, high = other_bounds[row, 0], other_bounds[row, 1]
         a, b = left + half >> shift, right + half >> shift
         c, d = low + half >> shift, high + half >> shift
         count = grid[b, d] - grid[a, d] - grid[b, c] + grid[a, c]
         a, b, c, d = a << shift, b << shift, c << shift, d << shift
         count += _edge(across, b, right, low, high) - _edge(across, a, left, low, high)
-        sides[i, 0] = count + _edge(back, d, high, a, b) - _edge(back, c, low, a, b)
-    for i in range(len(rows)):
-        out[np.uintp(rows[i])] = sides[i, 0]
+        out[row] = count + _edge(back, d, high, a, b) - _edge(back, c, low, a, b)

@@ -7,6 +7,7 @@ from whichway.kernels.lanes import WIDTH, Array, load, splat, store, total
 
 # A regressor is dropped if the earlier ones explain all but this share of its square.
 _COLLINEAR = 1e-12
+_BATCH = 512
 
 
 @inline
@@ -25,10 +26,31 @@ def add_products(columns: Array, count: int, places: Array, gram: Array) -> None
 
 
 @kernel
-def inner_products(columns: Array, count: int) -> Array:
-    """The lower triangle of inner products of the padded `columns`."""
-    gram = np.zeros((len(columns), len(columns)))
-    add_products(columns, count, np.arange(len(columns)), gram)
+def embedded_products(channels: Array, taps: Array, keep: Array) -> Array:
+    """The lower triangle of inner products of an embedding's columns and, last, of 1.
+
+    Each column is measured from its mean, so that the sums lose nothing to a large offset.
+    """
+    size = len(taps) + 1
+    gram, places, origins = np.zeros((size, size)), np.arange(size), np.zeros(len(taps))
+    batch = np.empty((size, _BATCH + WIDTH))
+    for centred in (False, True):
+        for start in range(0, len(keep), _BATCH):
+            kept = keep[start : start + _BATCH]
+            for i in range(len(kept)):
+                batch[size - 1, i] = kept[i]
+            for tap in range(len(taps)):
+                line = channels[taps[tap, 0]][taps[tap, 1] + start :]
+                for i in range(len(kept)):
+                    batch[tap, i] = line[i] - origins[tap] if kept[i] else 0.0
+            add_products(batch, len(kept), places, gram)
+            # The mean of the first rows is near enough.
+            if not centred and gram[-1, -1] >= WIDTH:
+                break
+        if not centred:
+            for tap in range(len(taps)):
+                origins[tap] = gram[size - 1, tap] / gram[size - 1, size - 1]
+            gram = np.zeros((size, size))
     return gram
 
 

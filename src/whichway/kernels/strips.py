@@ -20,8 +20,8 @@ class Strips:
     `bounds[row]` is where the strip starts and stops in `order`, which sorts the values.
     """
 
-    def __init__(self, values: Array, radii: Array, order: Array | None = None) -> None:
-        self.order, self.radii = np.argsort(values) if order is None else order, radii
+    def __init__(self, values: Array, radii: Array, order: Array) -> None:
+        self.order, self.radii = order, radii
         self.bounds, self.counts = _find_bounds(values, self.order, radii)
 
     def count(self, points: Array, shared: range) -> Array:
@@ -37,18 +37,18 @@ class Strips:
 
 
 @kernel
-def suborder(order: Array, samples: Array, offset: int) -> Array:
-    """From the order that sorts a series, the order that sorts it at `samples + offset`."""
-    rows = np.empty(len(order), np.int32)
+def suborder(order: Array, samples: Array, rows: Array, offset: int) -> Array:
+    """From the order that sorts a series, the order that sorts it at `samples[rows] + offset`."""
+    places = np.empty(len(order), np.int32)
     for time in range(len(order)):
-        rows[time] = -1
-    for row in range(len(samples)):
-        rows[np.uintp(samples[row] + offset)] = row
+        places[time] = -1
+    for place in range(len(rows)):
+        places[np.uintp(samples[np.uintp(rows[place])] + offset)] = place
     out, count = np.empty(len(samples) + 1, np.intp), 0
     for i in range(len(order)):
-        row = rows[np.uintp(order[i])]
-        out[np.uintp(count)] = row
-        count += row >= 0
+        place = places[np.uintp(order[i])]
+        out[np.uintp(count)] = place
+        count += place >= 0
     return out[:count]
 
 
@@ -89,7 +89,9 @@ def _find_bounds(values: Array, order: Array, radii: Array) -> tuple[Array, Arra
                 high[i] = above + tally(load(levels, base + above) - centres[i] < reach[i])
         for i in range(len(rows)):
             row, stop = np.uintp(rows[i]), max(high[i], low[i])
-            bounds[row, 0], bounds[row, 1], counts[row] = low[i], stop, stop - low[i]
+            bounds[row, 0], bounds[row, 1] = low[i], stop
+    for i in range(size):
+        counts[i] = bounds[i, 1] - bounds[i, 0]
     return bounds, counts
 
 

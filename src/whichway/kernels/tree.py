@@ -20,7 +20,6 @@ from whichway.kernels.lanes import (
     first,
     from_bits,
     highest,
-    lane,
     least,
     load,
     lowest,
@@ -50,16 +49,12 @@ class Tree:
     came from. `boxes[node, axis]` is the least and greatest coordinate under a node.
     """
 
-    def __init__(self, points: Array, rows: Array | None = None) -> None:
+    def __init__(self, points: Array) -> None:
         self.axes, self.size = points.shape
-        leaves = -(-self.size // WIDTH)
-        self.points = aligned((self.axes + 1, (leaves + 1) * WIDTH))
+        self.points = aligned((self.axes + 1, (self.size // WIDTH + 2) * WIDTH))
         self.points[:-1, : self.size] = points
-        self.points[-1, : self.size] = np.arange(self.size) if rows is None else rows
-        self.points[:, self.size :] = np.inf
-        self.boxes = np.empty((2 * leaves - 1, self.axes, 2))
-        self.nodes = np.empty((2 * leaves - 1, 4), np.int64)
-        _build(self.points, self.size, self.boxes, self.nodes)
+        self.points[-1, : self.size] = np.arange(self.size, dtype=float)
+        self.boxes, self.nodes = build(self.points, self.size)
 
     @cached_property
     def rows(self) -> Array:
@@ -69,6 +64,12 @@ class Tree:
     def arrange(self, values: Array, fill: float = np.inf) -> Array:
         """Put per-row `values` into tree order, padded for vector loads."""
         return padded(values.take(self.rows, axis=-1), fill)
+
+    def restore(self, values: Array) -> Array:
+        """Put `values`, one for each point in tree order, into the order of the rows."""
+        out = np.empty_like(values)
+        out[self.rows] = values
+        return out
 
     def in_parts(self, work: Callable[[int, int], Value], size: int = 8192) -> list[Value]:
         """Run `work(start, stop)` on successive stretches of whole leaves, about `size` long."""
@@ -114,7 +115,13 @@ def _split(
 
 
 @kernel
-def _build(points: Array, size: int, boxes: Array, nodes: Array) -> None:
+def build(points: Array, size: int) -> tuple[Array, Array]:
+    """Sort `points[:, :size]` into a tree on all their lines but the last. Returns boxes, nodes."""
+    for line in range(len(points)):
+        for j in range(size, points.shape[1]):
+            points[line, j] = np.inf
+    count = 2 * ((size + WIDTH - 1) // WIDTH) - 1
+    boxes, nodes = np.empty((count, len(points) - 1, 2)), np.empty((count, 4), np.int64)
     scratch = np.empty(scratch_size(size))
     sides = np.empty(size // WIDTH + 1, np.int64)
     nodes[0, START], nodes[0, STOP] = 0, size
@@ -129,6 +136,7 @@ def _build(points: Array, size: int, boxes: Array, nodes: Array) -> None:
             _split(points, axis, start, middle, stop, scratch, sides)
             nodes[node + 1, START], nodes[node + 1, STOP] = start, middle
             nodes[right, START], nodes[right, STOP] = middle, stop
+    return boxes, nodes
 
 
 @inline
@@ -167,10 +175,3 @@ def next_leaf(
             node, stack[depth] = children(queries, start, boxes, nodes, node)
             depth += 1
     return 0, 0, 0
-
-
-@inline
-def scatter(out: Array, rows: Array, start: int, end: int, values: Lanes) -> None:
-    """Write the `values` of the leaf at `start` to their rows of `out`, stopping at `end`."""
-    for i in range(min(WIDTH, end - start)):
-        out[np.uintp(rows[np.uintp(start + i)])] = lane(values, i)

@@ -2,6 +2,7 @@
 
 "Within" always means strictly nearer, with the point itself included. A box that lies wholly
 inside a radius is taken whole, so crowds of equal points cost no more than sparse ones.
+Every array with an entry for each point is in tree order.
 """
 
 import numpy as np
@@ -13,7 +14,9 @@ from whichway.kernels.lanes import (
     bits,
     from_bits,
     load,
+    magnitude,
     pack,
+    padded,
     splat,
     store,
     where,
@@ -36,24 +39,25 @@ def inclusive(radii: Array, margin: float) -> Array:
 
 
 def count_within(tree: Tree, metric: Metric, radii: Array, enough: float = np.inf) -> Array:
-    """For each row, how many rows are within its radius. Counting may stop at `enough`."""
+    """For each point, how many are within its radius. Counting may stop at `enough`."""
     return _gather(tree, metric, radii, enough, None)[0].astype(np.intp)
 
 
 def sum_within(tree: Tree, metric: Metric, radii: Array, values: Array) -> Array:
-    """For each row, how many rows are within its radius, and the sum of their `values`."""
-    arranged = tree.arrange(values, fill=0.0)
-    running = np.stack([arranged, np.cumsum(arranged) - arranged])
+    """For each point, how many are within its radius, and the sum of their `values`."""
+    running = np.zeros((2, tree.size + 1))
+    running[0, :-1] = values
+    np.cumsum(values, out=running[1, 1:])
     return _gather(tree, metric, radii, np.inf, running)
 
 
 def _gather(tree: Tree, metric: Metric, radii: Array, enough: float, values: Array | None) -> Array:
-    out = np.empty((1 if values is None else 2, tree.size))
+    out = np.empty((1 if values is None else 2, tree.size + WIDTH))
     arrays = tree.points, tree.boxes, tree.nodes
     tree.in_parts(
         lambda start, stop: _count(metric, *arrays, radii, float(enough), values, start, stop, out)
     )
-    return out
+    return out[:, : tree.size]
 
 
 @kernel
@@ -70,12 +74,11 @@ def _count(
     out: Array,
 ) -> None:
     axes = boxes.shape[1]
-    stack, buffer = np.empty((STACK_SIZE, 2), np.int64), np.empty((2, WIDTH))
+    stack, buffer = np.empty((STACK_SIZE, 2), np.int64), np.empty(WIDTH)
     for start in range(begin, end, WIDTH):
-        lanes = min(WIDTH, end - start)
         for i in range(WIDTH):
-            buffer[0, i] = radii[int(points[axes, start + i])] if i < lanes else 0.0
-        radius, counts, sums = load(buffer, (0, 0)), splat(0.0), splat(0.0)
+            buffer[i] = radii[start + i] if start + i < end else 0.0
+        radius, counts, sums = load(buffer, 0), splat(0.0), splat(0.0)
         stack[0, 0], stack[0, 1], depth = 0, -1, 1
         while depth:
             depth -= 1
@@ -104,11 +107,42 @@ def _count(
                     if values is not None:
                         sums = where(inside, sums + values[0, j], sums)
                 break
-        store(buffer, (0, 0), counts)
-        store(buffer, (1, 0), sums)
-        for kind in range(len(out)):
-            for i in range(lanes):
-                out[kind, int(points[axes, start + i])] = buffer[kind, i]
+        store(out, (0, start), counts)
+        if values is not None:
+            store(out, (1, start), sums)
+
+
+def sum_in_window(
+    metric: Metric, points: Array, radii: Array, values: Array, times: Array, theiler: int
+) -> Array:
+    """As `sum_within`, for the other rows within `theiler` steps alone, and in the rows' order."""
+    out = np.empty((2, len(times) + WIDTH))
+    _window(metric, padded(points), padded(radii), values, padded(times), theiler, out)
+    return out[:, : len(times)]
+
+
+@kernel
+def _window(
+    metric: Metric,
+    points: Array,
+    radii: Array,
+    values: Array,
+    times: Array,
+    theiler: int,
+    out: Array,
+) -> None:
+    for start in range(0, len(values), WIDTH):
+        time, radius, counts, sums = load(times, start), load(radii, start), splat(0.0), splat(0.0)
+        for j in range(max(start - theiler, 0), min(start + WIDTH + theiler, len(values))):
+            steps = magnitude(time - times[j])
+            inside = distances(metric, points, start, points, j, len(points)) < radius
+            inside = inside & (steps > 0.0) & (steps <= theiler)
+            counts, sums = (
+                where(inside, counts + 1.0, counts),
+                where(inside, sums + values[j], sums),
+            )
+        store(out, (0, start), counts)
+        store(out, (1, start), sums)
 
 
 @inline
