@@ -1,0 +1,69 @@
+"""Rows of text cells: what a text file and a sheet have in common."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+WHITESPACE = " "
+
+
+def evenly(count: int, most: int = 200) -> list[int]:
+    """Up to `most` positions, spread over `count`."""
+    return np.linspace(0, count - 1, min(count, most)).astype(int).tolist()
+
+
+def commonest(values: Sequence[int] | NDArray) -> int:
+    """The most frequent of some counts; of several, the largest."""
+    tally = np.bincount(values)
+    return int(len(tally) - 1 - tally[::-1].argmax())
+
+
+def mask(flags: pa.Array) -> NDArray[np.bool_]:
+    """Arrow's Booleans as NumPy's, with null as False."""
+    return flags.fill_null(False).to_numpy(zero_copy_only=False)
+
+
+class Cells:
+    """Rows of any lengths, held in one Arrow array so that a column costs no Python objects.
+
+    Attributes
+    ----------
+    lines
+        Each row's line in the file, from 1.
+    separator
+        Empty for a sheet.
+    comments
+        The comment lines just above the first row, split like rows. One may be the header.
+    counts, reach
+        Each row's number of cells, and the same without the blank ones at its end.
+    """
+
+    def __init__(
+        self,
+        rows: pa.ListArray,
+        lines: NDArray,
+        separator: str = "",
+        comments: Sequence[list[str]] = (),
+        notes: Sequence[str] = (),
+    ) -> None:
+        self.lines, self.separator, self.comments, self.notes = lines, separator, comments, notes
+        self._flat = pc.utf8_trim_whitespace(rows.flatten())
+        self._offsets = rows.offsets.to_numpy()
+        self.counts = np.diff(self._offsets)
+        filled = np.append(-1, np.flatnonzero(mask(pc.not_equal(self._flat, ""))))
+        last = filled[np.searchsorted(filled, self._offsets[1:]) - 1]
+        self.reach = np.maximum(last + 1 - self._offsets[:-1], 0)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def row(self, number: int) -> list[str]:
+        return self._flat[self._offsets[number] : self._offsets[number + 1]].to_pylist()
+
+    def column(self, number: int, rows: NDArray) -> pa.Array:
+        """The cells of one column in some rows; blank where a row is too short."""
+        places = pa.array(self._offsets[rows] + number, mask=self.counts[rows] <= number)
+        return self._flat.take(places).fill_null("")

@@ -1,0 +1,57 @@
+"""The cells of a spreadsheet."""
+
+import datetime
+import io
+import zipfile
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from python_calamine import CalamineError, CalamineWorkbook
+
+from whichway.reading import limits
+from whichway.reading.cells import Cells
+
+
+def cells(data: bytes, sheet: str | None) -> Cells:
+    """The named sheet, or else the one with the most numbers."""
+    try:
+        if data.startswith(b"PK"):
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                limits.check_bytes(sum(part.file_size for part in archive.infolist()))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        if sheet is not None and sheet not in book.sheet_names:
+            raise ValueError(f"it has no sheet {sheet!r}, only {', '.join(book.sheet_names)}")
+        sheets = {
+            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            for name in (book.sheet_names if sheet is None else [sheet])
+        }
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise ValueError(f"it is not a readable workbook ({error}); save it again") from error
+    sizes = {name: _size(rows) for name, rows in sheets.items() if rows}
+    if not sizes:
+        raise ValueError("it holds no data")
+    chosen, notes = max(sizes, key=lambda name: sizes[name]), []
+    if others := [name for name, size in sizes.items() if name != chosen and size[0]]:
+        notes.append(f"Sheet {chosen} was read; the sheet option picks one of {', '.join(others)}.")
+    limits.check_shape(len(sheets[chosen]), len(sheets[chosen][0]))
+    lines = [i for i, row in enumerate(sheets[chosen]) if row.count("") < len(row)]
+    if lines and (blank := lines[-1] - lines[0] + 1 - len(lines)):
+        notes.append(f"Empty rows were skipped, not counted as missing samples ({blank}).")
+    rows = [[_text(cell) for cell in sheets[chosen][i]] for i in lines]
+    return Cells(pa.array(rows, pa.list_(pa.string())), np.array(lines) + 1, notes=notes)
+
+
+def _size(rows: list[list[Any]]) -> tuple[int, int]:
+    return sum(isinstance(cell, int | float) for row in rows for cell in row), len(rows)
+
+
+def _text(cell: Any) -> str:
+    """A cell as text that reads back as the same value, so that sheets and text share a parser."""
+    if isinstance(cell, float):
+        text = repr(cell).removesuffix(".0")
+        # Exactly three decimals could pass for thousands.
+        return text + "0" if text[-4:-3] == "." and "e" not in text else text
+    if isinstance(cell, datetime.timedelta):
+        return _text(cell.total_seconds())
+    return str(cell)

@@ -1,0 +1,122 @@
+"""From a DataFrame, a mapping or a Dataset to one set of typed columns."""
+
+import difflib
+import sys
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from whichway.reading import names, stored
+from whichway.reading.columns import typed
+from whichway.reading.context import Context
+from whichway.series import is_trials
+
+
+@dataclass(frozen=True)
+class Table:
+    """Columns of one length, indexed from 0.
+
+    `index` names those that were a DataFrame's index. `trials` numbers each row's trial, if the
+    data came as lists of trials.
+    """
+
+    columns: dict[Hashable, pd.Series]
+    length: int
+    index: list[Hashable]
+    trials: np.ndarray | None
+    notes: list[str]
+
+    def find(self, option: str, name: Hashable) -> Hashable:
+        """The column that `name`, given for `option`, stands for."""
+        if not isinstance(name, Hashable):
+            raise ValueError(f"{option} takes the name of a column, not a {type(name).__name__}")
+        if name in self.columns:
+            return name
+        spelled = {str(known): known for known in self.columns}
+        if str(name) in spelled:
+            return spelled[str(name)]
+        folded = {text.casefold(): text for text in spelled}
+        close = difflib.get_close_matches(str(name).casefold(), folded, 1)
+        hint = f" Did you mean {folded[close[0]]!r}?" if close else ""
+        present = names.listed(spelled, 30)
+        raise ValueError(f"{option}: there is no column {name!r}.{hint} The columns are {present}")
+
+    def find_all(self, option: str, wanted: Iterable[Hashable]) -> list[Hashable]:
+        if isinstance(wanted, str) or not isinstance(wanted, Iterable):
+            wanted = [wanted]
+        return list(dict.fromkeys(self.find(option, name) for name in wanted))
+
+
+def table(data: Any, time: Hashable = None, trial: Hashable = None) -> Table:
+    """Take the columns out of `data`, and read any text that spells numbers or dates."""
+    trials, xarray = None, sys.modules.get("xarray")
+    if xarray and isinstance(data, xarray.Dataset):
+        data = stored.from_dataset(data, time, trial)
+    elif isinstance(data, Mapping):
+        data, trials = _from_mapping(data)
+    elif not isinstance(data, pd.DataFrame):
+        raise TypeError(
+            "data must be a DataFrame, a mapping from names to arrays, or an xarray Dataset, "
+            f"not {type(data).__name__}"
+        )
+    if not len(data):
+        raise ValueError("the data have no rows")
+    index, notes = data.index, list(data.attrs.get("notes", []))
+    plain = index.names == [None] and index.equals(pd.RangeIndex(len(data)))
+    levels = [] if plain else [index.get_level_values(i) for i in range(index.nlevels)]
+    unnamed = ["trial"] * (len(levels) - 1) + ["index"]
+    titles = [level.name or title for level, title in zip(levels, unnamed, strict=False)]
+    labels = names.distinct([*data.columns, *titles])
+    raw = [data.iloc[:, place] for place in range(data.shape[1])] + levels
+    columns = {
+        label: _typed(pd.Series(column.array), str(label), notes)
+        for label, column in zip(labels, raw, strict=True)
+    }
+    return Table(columns, len(data), labels[data.shape[1] :], trials, list(dict.fromkeys(notes)))
+
+
+def _from_mapping(data: Mapping[Hashable, Any]) -> tuple[pd.DataFrame, np.ndarray | None]:
+    if data and all(isinstance(one, pd.Series) and one.index.is_unique for one in data.values()):
+        return pd.DataFrame(dict(data)), None
+    columns, lengths = {}, {}
+    for name, given in data.items():
+        parts = given if is_trials(given) else [given]
+        if any(np.ndim(part) != 1 for part in parts):
+            raise ValueError(f"{name} must be one series, or a list with one series for each trial")
+        columns[name] = pd.concat([pd.Series(part) for part in parts], ignore_index=True)
+        lengths[name] = [len(part) for part in parts]
+    first = next(iter(lengths), None)
+    for name, length in lengths.items():
+        if length != lengths[first]:
+            shown = [names.listed(lengths[one]) for one in (first, name)]
+            raise ValueError(
+                f"the lengths differ: {first} has {shown[0]} and {name} has {shown[1]}"
+            )
+    sizes = lengths.get(first, [])
+    trials = np.repeat(np.arange(len(sizes)), sizes) if len(sizes) > 1 else None
+    return pd.DataFrame(columns), trials
+
+
+def _typed(column: pd.Series, name: str, notes: list[str]) -> pd.Series:
+    if isinstance(column.dtype, pd.PeriodDtype):
+        return column.dt.to_timestamp()
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return column
+    column = column.infer_objects()
+    if column.dtype.kind not in "OU":
+        return column
+    text = pa.array(column.astype("string"), pa.string())
+    if isinstance(text, pa.ChunkedArray):
+        text = text.combine_chunks()
+    # The reader has reported on a file's columns already, and by line.
+    said: list[str] = []
+    context = Context(name, "row", np.arange(1, len(column) + 1), said)
+    result = typed(pc.utf8_trim_whitespace(text.fill_null("")), context)
+    if result.dtype.kind != "O":
+        notes += said
+    return result
