@@ -39,7 +39,10 @@ AXES = {
     "serial": ({"Date": 44000 + np.arange(N)}, "1 day"),
     "unix": ({"timestamp": 1_600_000_000 + 60 * np.arange(N)}, "1 minute"),
     "year and month": ({"Year": MONTHS.year, "Month": MONTHS.month_name()}, "1 month"),
-    "year and quarter": ({"year": 1990 + np.arange(N) // 4, "quarter": np.arange(N) % 4 + 1}, "1 quarter"),
+    "year and quarter": (
+        {"year": 1990 + np.arange(N) // 4, "quarter": np.arange(N) % 4 + 1},
+        "1 quarter",
+    ),
     "date and clock": ({"day": dates("h").date, "clock": dates("h").strftime("%H:%M")}, "1 hour"),
     "clock past midnight": ({"time": dates("min", "2021-01-01 23:30").time}, "1 minute"),
     "seconds": ({"Time (s)": np.arange(N) / 4}, "0.25"),

@@ -24,7 +24,8 @@ def to_frame(cells: Cells) -> pd.DataFrame:
     sample = [cell for i in evenly(len(rows)) for cell in cells.row(rows[i])[:100]]
     decimal = numbers.decimal_mark(sample, cells.separator)
 
-    labels, columns = [], []
+    labels: list[str] = []
+    columns: list[pd.Series] = []
     for place, name in enumerate(header):
         text = cells.column(place, rows)
         if not name and not pc.any(pc.not_equal(text, "")).as_py():

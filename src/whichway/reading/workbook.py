@@ -23,7 +23,9 @@ def cells(data: bytes, sheet: str | None) -> Cells:
         if sheet is not None and sheet not in book.sheet_names:
             raise ValueError(f"it has no sheet {sheet!r}, only {', '.join(book.sheet_names)}")
         sheets = {
-            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             for name in (book.sheet_names if sheet is None else [sheet])
         }
     except (CalamineError, zipfile.BadZipFile) as error:

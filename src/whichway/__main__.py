@@ -1,0 +1,5 @@
+"""`python -m whichway`."""
+
+from whichway.cli import main
+
+main()

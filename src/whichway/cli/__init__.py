@@ -1,0 +1,47 @@
+"""The `whichway` command. See docs/command-line.md.
+
+Its commands import the library when they run, so that `--help` need not wait for pandas.
+"""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from whichway import __version__
+from whichway.cli.analyse import analyse
+from whichway.cli.simulate import simulate
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(analyse)
+app.command("analyze", hidden=True)(analyse)
+app.command()(simulate)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"whichway {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _whichway(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Which of two time series drives the other?"""
+
+
+def main() -> None:
+    """Run the command line."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    app(prog_name="whichway")
