@@ -151,15 +151,21 @@ class Lags:
         target_history: int | None,
         condition_history: int | None = None,
         horizon: int = 1,
+        conditioned: bool = False,
     ) -> "Lags":
-        """Check the options that the predictive indices share. A history of None is `m`."""
+        """Check the options that the predictive indices share. A history of None is `m`.
+
+        A condition may stand in for the target's past, whose length can then be 0.
+        """
 
         def past(name: str, length: int | None, latest: int = 0) -> range:
             return history(*(("m", m) if length is None else (name, length)), tau, latest)
 
         return cls(
             past("source_history", source_history, 1 - step("delay", delay)),
-            past("target_history", target_history),
+            range(0)
+            if conditioned and target_history == 0
+            else past("target_history", target_history),
             past("condition_history", condition_history),
             step("horizon", horizon),
         )

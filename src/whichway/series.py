@@ -32,6 +32,12 @@ def as_channels(name: str, data: Any) -> tuple[Array, tuple[int, ...]]:
     return values, tuple(part.shape[1] for part in parts)
 
 
+def as_trials(name: str, data: Any) -> list[Array]:
+    """Return `data` as a list of trials, each a series or time by channels."""
+    values, lengths = as_channels(name, data)
+    return np.split(values[0] if len(values) == 1 else values.T, np.cumsum(lengths)[:-1])
+
+
 def _numbers(name: str, data: Any) -> Array:
     if hasattr(data, "mask") and isinstance(data, np.ma.MaskedArray):
         data = np.ma.filled(data.astype(float), np.nan)

@@ -7,6 +7,7 @@ import pytest
 import whichway as ww
 from whichway import indices
 from whichway.kernels.kmeans import kmeans
+from whichway.kernels.shuffle import shuffle
 
 RAW = {"standardise": False}
 SHAPES = [(1, 1), (2, 1), (3, 2)]
@@ -42,7 +43,10 @@ def test_te_hist(pair, m, tau, decimals):
 @pytest.mark.parametrize("replace", [False, True])
 def test_ete_hist(pair, replace):
     random, T = np.random.RandomState(5), len(pair[0])
-    draws = [random.randint(T, size=T) if replace else random.permutation(T) for _ in range(3)]
+    draws = random.randint(T, size=(3, T))
+    if not replace:
+        for draw, key in zip(draws, np.random.default_rng(5).integers(2**63, size=3), strict=True):
+            shuffle(np.arange(T), key, draw)
 
     def reference(x, y):
         values = [plain.te_hist(*plain.rows(x[draw], y)[:3]) for draw in [slice(None), *draws]]

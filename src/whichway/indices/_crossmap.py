@@ -22,7 +22,7 @@ from whichway.kernels.lanes import (
 from whichway.kernels.metrics import SquaredEuclidean
 from whichway.kernels.nearest import FIRST_HIT
 from whichway.kernels.radii import find_few
-from whichway.kernels.tree import STACK_SIZE, Tree, build
+from whichway.kernels.tree import STACK_SIZE, Tree, grow, plant
 from whichway.parallel import spread
 
 
@@ -144,7 +144,8 @@ def _with_libraries(
             points[axes, i] = deck[i]
             for axis in range(axes):
                 points[axis, i] = queries[axis, deck[i]]
-        boxes, nodes = build(points, size)
+        boxes, nodes = plant(points, size)
+        grow(points, boxes, nodes, 0, len(nodes))
         for i in range(size):
             held[i], values[i] = times[int(points[axes, i])], truth[int(points[axes, i])]
         library = points, held, boxes, nodes

@@ -9,7 +9,7 @@ from whichway.compiled import kernel
 from whichway.embedding import FUTURE, SOURCE, TARGET, Lags
 from whichway.indices._pair import Direction, Pair
 from whichway.indices._result import Estimate, Result, Undefined, need_rows
-from whichway.kernels.lanes import WIDTH, Array, load, store
+from whichway.kernels.lanes import WIDTH, Array, aligned, load, store
 from whichway.kernels.metrics import Manhattan
 from whichway.kernels.regression import add_products, residuals
 from whichway.kernels.tree import STACK_SIZE, Tree
@@ -17,6 +17,7 @@ from whichway.kernels.within import collect_within, count_within
 from whichway.series import SeriesLike
 
 _NO_VARIANCE = 1e-15
+_BATCH = 33 * WIDTH
 
 
 def egc(
@@ -97,24 +98,26 @@ def _variance_ratios(
     target_axes: int,
 ) -> Array:
     """Around each centre (future first), the residual variance of the full over the reduced fit."""
-    axes = boxes.shape[1]
+    axes, tree = boxes.shape[1], (points, boxes, nodes)
     stack, centre = np.empty(STACK_SIZE, np.int64), np.empty((axes, WIDTH))
     # The variables are the pasts, the future and the intercept; the intercept is fitted first.
-    near = np.empty((axes + 2, points.shape[1] + WIDTH))
+    near = aligned((axes + 2, _BATCH))
     places, order = np.arange(axes + 2), np.arange(-1, axes + 1)
     order[0] = axes + 1
     ratios, kept = np.empty(centres.shape[1]), 0
     for which in range(centres.shape[1]):
         for axis in range(axes):
             store(centre, (axis, 0), centres[axis + 1, which])
-        count = collect_within(metric, centre, radius, points, boxes, nodes, stack, future, near)
-        for start in range(0, count, WIDTH):
-            store(near, (axes + 1, start), 1.0)
-            for axis in range(axes + 1):
-                origin = centres[(axis + 1) % (axes + 1), which]
-                store(near, (axis, start), load(near, (axis, start)) - origin)
-        gram = np.zeros((axes + 2, axes + 2))
-        add_products(near, count, places, gram)
+        gram, stack[0], depth, count = np.zeros((axes + 2, axes + 2)), 0, 1, 0
+        while depth:
+            found, depth = collect_within(metric, centre, radius, tree, stack, depth, future, near)
+            for start in range(0, found, WIDTH):
+                store(near, (axes + 1, start), 1.0)
+                for axis in range(axes + 1):
+                    origin = centres[(axis + 1) % (axes + 1), which]
+                    store(near, (axis, start), load(near, (axis, start)) - origin)
+            add_products(near, found, places, gram)
+            count += found
         fits = residuals(gram, order)
         if count > fits[axes, 1]:
             reduced = fits[target_axes, 0] / (count - fits[target_axes, 1])

@@ -1,7 +1,6 @@
 """Effective transfer entropy: the histogram estimate less its small-sample bias."""
 
 import functools
-from collections.abc import Iterator
 
 import numpy as np
 
@@ -13,11 +12,8 @@ from whichway.indices._result import Estimate, Result, Undefined
 from whichway.indices.te_hist import Partition, apply_partition, binned, block_edges
 from whichway.kernels.binning import binned_information
 from whichway.kernels.lanes import Array
+from whichway.kernels.shuffle import shuffle
 from whichway.series import SeriesLike
-
-# Drawing costs more than counting, and a sweep draws the same for every pair: keep the last,
-# up to this many.
-_KEPT_DRAWS = 10_000_000
 
 
 def ete_hist(
@@ -52,38 +48,40 @@ def ete_hist(
     pair = Pair(x, y, standardise, seed, direction)
     lags = Lags.of(m, tau, delay, source_history, target_history)
     bins = apply_partition(pair, bins, partition)
-    draws = pair.length, checks.whole("shuffles", shuffles), checks.flag("replace", replace), seed
-    kept = _all_draws(*draws) if pair.length * shuffles <= _KEPT_DRAWS else None
+    checks.whole("shuffles", shuffles)
+    if checks.flag("replace", replace):
+        draws, keys = _resamples(pair.length, shuffles, seed), np.empty(0, np.int64)
+    else:
+        draws, keys = (
+            np.empty((0, 0), np.uint32),
+            np.random.default_rng(seed).integers(2**63, size=shuffles),
+        )
 
     def estimate(source: range, target: range) -> Estimate:
         rows = pair.rows(lags, source, target)
         observed, channels = binned(rows, bins), pair.channels.copy()
         given = channels, source.start, rows.taps, pair.ends, block_edges(rows), bins
-        batches = _draws(*draws) if kept is None else [kept]
-        bias = sum(_shuffled(pair.values(source)[0], batch, *given) for batch in batches)
+        bias = _shuffled(pair.values(source)[0], draws, keys, *given) / shuffles
         if np.isnan(bias):
             raise Undefined("too few complete rows once the source is shuffled", rows.n)
-        return Estimate(observed.value - bias / shuffles, rows.n)
+        return Estimate(observed.value - bias, rows.n)
 
     return pair.result(estimate, "nats")
 
 
-def _draws(length: int, shuffles: int, replace: bool, seed: int) -> Iterator[Array]:
-    random = np.random.RandomState(seed)
-    for _ in range(shuffles):
-        draw = random.randint(length, size=length) if replace else random.permutation(length)
-        yield draw.astype(np.uint32)[None]
-
-
 @functools.lru_cache(maxsize=1)
-def _all_draws(length: int, shuffles: int, replace: bool, seed: int) -> Array:
-    return np.concatenate(list(_draws(length, shuffles, replace, seed)))
+def _resamples(length: int, shuffles: int, seed: int) -> Array:
+    # These cost more to draw than to use, and a sweep draws the same for every pair.
+    return np.random.RandomState(seed).randint(
+        max(length, 1), size=(shuffles, length), dtype=np.uint32
+    )
 
 
 @kernel
 def _shuffled(
     source: Array,
     draws: Array,
+    keys: Array,
     channels: Array,
     channel: int,
     taps: Array,
@@ -91,11 +89,14 @@ def _shuffled(
     edges: Array,
     bins: int,
 ) -> float:
-    """The sum of the estimates with each draw of the source, written over its `channel`."""
+    """Sum the estimates with the source's `channel` resampled by `draws`, or permuted by `keys`."""
     total, shuffled = 0.0, channels[channel]
-    for draw in range(len(draws)):
-        for t in range(len(source)):
-            shuffled[t] = source[draws[draw, t]]
+    for turn in range(max(len(draws), len(keys))):
+        if len(keys):
+            shuffle(source, keys[turn], shuffled)
+        else:
+            for t in range(len(source)):
+                shuffled[t] = source[draws[turn, t]]
         keep, rows = complete(channels, taps, ends)
         total += binned_information(channels, taps, keep, rows, edges, bins) if rows else np.nan
     return total

@@ -55,7 +55,15 @@ def granger(
     `whichway.indices`, and `condition` in `te_ksg`.
     """
     pair = Pair(x, y, standardise, seed, direction, condition=condition)
-    lags = Lags.of(m, tau, delay, source_history, target_history, condition_history)
+    lags = Lags.of(
+        m,
+        tau,
+        delay,
+        source_history,
+        target_history,
+        condition_history,
+        conditioned=bool(pair.condition),
+    )
 
     def estimate(source: range, target: range) -> Estimate:
         rows = pair.rows(lags, source, target)

@@ -54,14 +54,23 @@ def te_ksg(
     margin
         If positive, count distances up to ε − margin instead of those below ε.
     condition, condition_history
-        Further series whose past is given, along with the target's.
+        Further series whose past is given, along with the target's. With a condition,
+        `target_history` may be 0.
     local
         Also return `local_xy` and `local_yx`, whose means are the estimates.
     """
     pair = Pair(
         x, y, standardise, seed, direction, jitter=jitter, condition=condition, vectors=True
     )
-    lags = Lags.of(m, tau, delay, source_history, target_history, condition_history)
+    lags = Lags.of(
+        m,
+        tau,
+        delay,
+        source_history,
+        target_history,
+        condition_history,
+        conditioned=bool(pair.condition),
+    )
     information = Information(k, margin, theiler)
 
     def estimate(source: range, target: range) -> Estimate:

@@ -26,7 +26,7 @@ _STARTS = 10
 _MOST_STEPS = 300
 # Lloyd's algorithm stops when the centres' squared movement is this share of an axis' variance.
 _TOLERANCE = 1e-4
-_LEAVES_PER_CENTRE = 12
+_LEAVES_PER_CENTRE = 24
 
 
 def kmeans(points: Array, clusters: int, seed: int) -> Array:

@@ -33,13 +33,14 @@ from whichway.kernels.lanes import (
 )
 from whichway.kernels.metrics import Metric, nearest_corner
 from whichway.kernels.selection import order_statistic, scratch_size, with_ties
-from whichway.parallel import spread_range
+from whichway.parallel import spread, spread_range
 
 Value = TypeVar("Value")
 
 # The columns of `Tree.nodes`. A node's left child is the next node; a leaf has RIGHT = 0.
 START, STOP, RIGHT, AXIS = range(4)
 STACK_SIZE = 64
+_NODES_FOR_ONE_THREAD = 4096
 
 
 class Tree:
@@ -54,7 +55,15 @@ class Tree:
         self.points = aligned((self.axes + 1, (self.size // WIDTH + 2) * WIDTH))
         self.points[:-1, : self.size] = points
         self.points[-1, : self.size] = np.arange(self.size, dtype=float)
-        self.boxes, self.nodes = build(self.points, self.size)
+        self.boxes, self.nodes = plant(self.points, self.size)
+        self._grow(0, len(self.nodes))
+
+    def _grow(self, top: int, end: int) -> None:
+        whole = end - top <= _NODES_FOR_ONE_THREAD
+        grow(self.points, self.boxes, self.nodes, top, end if whole else top + 1)
+        if not whole:
+            right = int(self.nodes[top, RIGHT])
+            spread(lambda span: self._grow(*span), [(top + 1, right), (right, end)], rows=self.size)
 
     @cached_property
     def rows(self) -> Array:
@@ -103,11 +112,13 @@ def _split(
         spare -= tally(load(keys, j) < pivot)
     for j in range(start, stop, WIDTH):
         below = bits(load(keys, j) < pivot)
-        sides[j // WIDTH], spare = with_ties(below, bits(load(keys, j) <= pivot) ^ below, spare)
+        sides[(j - start) // WIDTH], spare = with_ties(
+            below, bits(load(keys, j) <= pivot) ^ below, spare
+        )
     for row in range(points.shape[0]):
         left, right = start, 0
         for j in range(start, stop, WIDTH):
-            values, side = load(points, (row, j)), sides[j // WIDTH]
+            values, side = load(points, (row, j)), sides[(j - start) // WIDTH]
             left += pack(points, (row, left), values, from_bits(side))
             right += pack(scratch, right, values, from_bits(~side))
         for j in range(0, right, WIDTH):
@@ -115,17 +126,23 @@ def _split(
 
 
 @kernel
-def build(points: Array, size: int) -> tuple[Array, Array]:
-    """Sort `points[:, :size]` into a tree on all their lines but the last. Returns boxes, nodes."""
+def plant(points: Array, size: int) -> tuple[Array, Array]:
+    """Pad `points[:, :size]`, and return the boxes and nodes of a tree that has yet to grow."""
     for line in range(len(points)):
         for j in range(size, points.shape[1]):
             points[line, j] = np.inf
     count = 2 * ((size + WIDTH - 1) // WIDTH) - 1
     boxes, nodes = np.empty((count, len(points) - 1, 2)), np.empty((count, 4), np.int64)
-    scratch = np.empty(scratch_size(size))
-    sides = np.empty(size // WIDTH + 1, np.int64)
     nodes[0, START], nodes[0, STOP] = 0, size
-    for node in range(len(nodes)):
+    return boxes, nodes
+
+
+@kernel
+def grow(points: Array, boxes: Array, nodes: Array, top: int, end: int) -> None:
+    """Split the nodes from `top` to `end`, on all the lines of `points` but the last."""
+    size = nodes[top, STOP] - nodes[top, START]
+    scratch, sides = np.empty(scratch_size(size)), np.empty(size // WIDTH + 1, np.int64)
+    for node in range(top, end):
         start, stop = nodes[node, START], nodes[node, STOP]
         axis = _fit_box(points, start, stop, boxes, node)
         half = (stop - start + WIDTH - 1) // WIDTH // 2
@@ -136,7 +153,6 @@ def build(points: Array, size: int) -> tuple[Array, Array]:
             _split(points, axis, start, middle, stop, scratch, sides)
             nodes[node + 1, START], nodes[node + 1, STOP] = start, middle
             nodes[right, START], nodes[right, STOP] = middle, stop
-    return boxes, nodes
 
 
 @inline

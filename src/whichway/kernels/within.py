@@ -150,23 +150,25 @@ def collect_within(
     metric: Metric,
     centre: Array,
     radius: float,
-    points: Array,
-    boxes: Array,
-    nodes: Array,
+    tree: tuple[Array, Array, Array],
     stack: Array,
+    depth: int,
     values: Array,
     out: Array,
-) -> int:
-    """Copy to `out` the points near `centre`, their `values` below them; return how many.
+) -> tuple[int, int]:
+    """Walk on, copying to `out` the points near `centre`, and their `values` below them.
 
-    `centre` holds one point sixteen times over, and `values` are in tree order.
+    `centre` holds one point sixteen times over. Returns when `out` is full or the walk is over,
+    with the number copied and the depth as in `next_leaf`.
     """
-    axes, stack[0], depth, count = boxes.shape[1], 0, 1, 0
-    while True:
+    points, boxes, nodes = tree
+    axes, count = boxes.shape[1], 0
+    while count + 2 * WIDTH <= out.shape[1]:
         leaf, reach, depth = next_leaf(metric, centre, 0, splat(radius), boxes, nodes, stack, depth)
         if not reach:
-            return count
+            break
         inside = distances(metric, points, leaf, centre, 0, axes) < radius
         for axis in range(axes):
             pack(out, (axis, count), load(points, (axis, leaf)), inside)
         count += pack(out, (axes, count), load(values, leaf), inside)
+    return count, depth
