@@ -32,7 +32,7 @@ def henon_bi(cubes: Cubes, experiment: str, tail: int) -> Figure:
         mesh = panel.pcolormesh(
             x, y, grid, cmap=layout.DIVERGING, vmin=-limit, vmax=limit, rasterized=True
         )
-        panel.set_title(labels.method(method), loc="left")
+        panel.set_title(layout.with_unit(labels.method(method), cube, method), loc="left")
         panel.set_xlabel("Coupling λ, X → Y")
         if place % layout.COLUMNS == 0:
             panel.set_ylabel("Coupling λ, Y → X")
@@ -42,9 +42,8 @@ def henon_bi(cubes: Cubes, experiment: str, tail: int) -> Figure:
             cax=panel.inset_axes((1.04, 0, 0.05, 1)),
             extend="both",
             ticks=MaxNLocator(5, symmetric=True, steps=[1, 2, 5, 10]),
-            label=layout.with_unit("D", cube, method),
         )
-        bar.ax.yaxis.set_offset_position("left")
+        bar.ax.ticklabel_format(style="plain")
         if np.isnan(grid).all():
             layout.mark_empty(panel)
     return figure

@@ -84,9 +84,20 @@ CAUSES = {
         f"The authors' convergence check set a ρ under {_SMALL_RHO} to zero.", ("ccm",), _rho_zeroed
     ),
     "nlgc_periodic": Cause(
-        "The authors' NLGC is NaN in periodic cells.",
+        "In periodic cells the authors' NLGC is NaN, or the noise of a singular fit where ours is 0.",
         ("nlgc",),
-        lambda rows: _periodic(rows) & rows.reference.isna(),
+        lambda rows: (
+            _periodic(rows)
+            & (rows.reference.isna() | (rows.degenerate.eq(True) & (rows.ours.abs() < 1e-9)))
+        ),
+    ),
+    "egc_early_synchrony": Cause(
+        "Some runs of henon_uni synchronise at 0.69 already. Our EGC is then 0, and the authors' "
+        "is rounding noise (differences up to 0.001).",
+        ("egc",),
+        lambda rows: (rows.experiment == "henon_uni") & (rows.coupling == 0.69) & (rows.ours == 0),
+        bound=lambda rows: 1e-3,
+        exception=False,
     ),
     "nlgc_optimum": Cause(
         "k-means reached other optima than the authors' (differences up to twice the tolerance).",

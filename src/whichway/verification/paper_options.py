@@ -11,6 +11,9 @@ import xarray as xr
 # In the order of the columns of the authors' files.
 METHODS = ("te_hist", "ete_hist", "te_ksg", "ctir", "egc", "nlgc", "pi", "si1", "si2", "ccm")
 
+# The one Ulam cell in which the published CCM values are the right way round.
+CCM_UNSWAPPED = {"T": 100_000, "coupling": 0.57}
+
 # m, CTIR's largest lag, EGC's neighbourhoods and radius, NLGC's centres, PI's m and neighbours,
 # and the neighbours of SI1 and SI2.
 _SETTINGS = {

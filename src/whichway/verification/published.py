@@ -9,7 +9,7 @@ from urllib.request import urlopen
 import numpy as np
 import pandas as pd
 
-from whichway.verification.paper_options import METHODS
+from whichway.verification.paper_options import CCM_UNSWAPPED, METHODS
 
 # From simulation-data/ in github.com/tedinburgh/causality-review, commit 4c04a0a.
 AUTHORS_FILES = {
@@ -75,7 +75,8 @@ def _authors_rows(name: str, data: bytes) -> pd.DataFrame:
     values = np.genfromtxt(io.BytesIO(data), delimiter=",").ravel()
     rows = pd.DataFrame({"experiment": experiment, "reference": values}, index).reset_index()
     # The linear and Ulam files have CCM's directions swapped. The Hénon net index is right.
-    ccm = rows.method == "ccm"
+    unswapped = (rows["T"] == CCM_UNSWAPPED["T"]) & (rows.coupling == CCM_UNSWAPPED["coupling"])
+    ccm = (rows.method == "ccm") & ~unswapped
     rows.loc[ccm, "quantity"] = rows.quantity[ccm].replace({"xy": "yx", "yx": "xy"})
     return rows
 

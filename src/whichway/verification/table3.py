@@ -29,6 +29,7 @@ def compare(cubes: Cubes) -> Comparison:
         name: cubes[name].sel(coupling=_COUPLINGS, run=_RUNS, T=cubes[name]["T"] >= 1000)
         for name in names
     }
+    cubes["ulam"] = _with_their_ccm_slip(cubes["ulam"])
     ours = summaries.sensitivity(cubes).melt(["method", "column"], None, "quantity", "ours")
     rows = printed().merge(ours)
     for method, part in rows.groupby("method", sort=False):
@@ -59,6 +60,14 @@ def printed() -> pd.DataFrame:
     # Swapping the directions negates D, and with it the baseline mean and f.
     rows.loc[(rows.method == "ccm") & (rows.quantity == "f"), "reference"] *= -1
     return rows
+
+
+def _with_their_ccm_slip(cube: xr.Dataset) -> xr.Dataset:
+    """Turning the printed CCM row round also turns the one cell that was right, so turn ours too."""
+    cell = cube.method_name == "ccm"
+    for name, label in paper_options.CCM_UNSWAPPED.items():
+        cell = cell & (cube[name] == label)
+    return cube.assign(value=cube.value.where(~cell, cube.value.roll(direction=1)))
 
 
 def _covers(cube: xr.Dataset) -> bool:
