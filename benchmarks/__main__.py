@@ -4,13 +4,14 @@ import argparse
 import os
 import platform
 
-from benchmarks import authors, grid, peers, startup, threads
+from benchmarks import analysis, authors, grid, peers, startup, threads
 from benchmarks.timing import YARDSTICK_THEN, yardstick
 
 SUITES = {
     "peers": peers.run,
     "authors": authors.run,
     "threads": threads.run,
+    "analysis": analysis.run,
     "startup": startup.run,
     "scaling": grid.scaling,
     "dimensions": grid.dimensions,

@@ -17,7 +17,7 @@ def _seconds(name: str, kind: str, T: int, m: int | None = None) -> float:
     pair = KINDS[kind](T)
     with threads(1):
         index(*(series[:5000] for series in pair), **options)
-        return best(lambda: index(*pair, **options), 0.3, 1)[0]
+        return best(lambda: index(*pair, **options), 0.3, 2 if T < 10**7 else 1)[0]
 
 
 def _peak_gigabytes() -> float:

@@ -50,13 +50,35 @@ def _ccm(T: int) -> Job:
     return Job("CCM, m = 2", T, _both(ww.indices.ccm, m=2), {"pyEDM": theirs}, 1e-3, 4)
 
 
+def _surrogates(x: Any, y: Any) -> rivals.Both:
+    test = ww.significance(ww.indices.te_ksg, x, y, surrogates=199, direction="xy").xy
+    return test.value, test.null_mean
+
+
+def _curve(T: int, target: int) -> Job:
+    options: dict[str, Any] = {
+        "sizes": np.linspace(T // 20, T - 1, 20, dtype=int).tolist(),
+        "draws": 40,
+    }
+    peers = {
+        "kEDM": partial(rivals.kedm_curve, **options),
+        "pyEDM": partial(rivals.pyedm_ccm, **options),
+    }
+    ours = _both(ww.indices.ccm_curve, **options)
+    # The libraries are random, so the curves agree only to their sampling error.
+    return Job("CCM curve, 20 sizes × 40 draws", T, ours, peers, 0.05, target)
+
+
 JOBS = [
     _ksg(10**3, 1, 10),
     _ksg(10**4, 1, 15),
     _ksg(10**5, 1, 15),
     _ksg(10**4, 3, 5),
+    Job("KSG, 199 surrogates", 10**3, _surrogates, {"JIDT": rivals.jidt_surrogates}, 0.02, 15),
     _ccm(10**4),
     _ccm(10**5),
+    _curve(10**3, 2),
+    _curve(10**4, 10),
 ]
 
 
@@ -72,7 +94,7 @@ def run(jobs: list[Job] = JOBS) -> None:
                 times = {}
                 for name, peer in job.peers.items():
                     try:
-                        times[name], theirs = best(partial(peer, *pair, count), 1.0, 2)
+                        times[name], theirs = best(partial(peer, *pair, count), 1.0, 1)
                     except ImportError:
                         absent.add(name)
                         continue

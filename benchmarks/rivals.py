@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from benchmarks.series import Pair
 
@@ -53,6 +54,12 @@ def jidt_ksg(x: np.ndarray, y: np.ndarray, threads: int, m: int = 1) -> Both:
     return xy, yx
 
 
+def jidt_surrogates(x: np.ndarray, y: np.ndarray, threads: int) -> Both:
+    """For x → y: the estimate, and the mean of 199 surrogates."""
+    null = _jidt_calculator(x, y, threads, 1).computeSignificance(199)
+    return float(null.actualValue), float(null.getMeanOfDistribution())
+
+
 def idtxl_ksg(x: np.ndarray, y: np.ndarray, threads: int, m: int = 1) -> Both:
     from idtxl.estimators_python import PythonKraskovCMI
 
@@ -88,3 +95,15 @@ def pyedm_ccm(
         parallel=threads > 1 and draws > 1,
     )
     return table["y:x"].to_numpy().squeeze(), table["x:y"].to_numpy().squeeze()
+
+
+def kedm_curve(x: np.ndarray, y: np.ndarray, threads: int, sizes: list[int], draws: int) -> Both:
+    import kedm
+
+    # It takes its threads from OpenMP. Its estimate of a series comes from the first argument.
+    with threadpool_limits(threads):
+        xy, yx = (
+            kedm.ccm(states, values, lib_sizes=sizes, sample=draws, E=2, seed=1)
+            for states, values in ((y, x), (x, y))
+        )
+    return xy, yx

@@ -5,6 +5,8 @@ study: paper
 methods: [te_hist, ete_hist, te_ksg, ctir, egc, nlgc, pi, si1, si2, ccm]
 runs: 10
 shard_points: 60000000
+# Only for the target `calibration`, which measures the error rates of `analyse`.
+calibration_runs: 400
 
 options:
   all: {standardise: false, tau: 1, seed: 2212}

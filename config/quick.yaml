@@ -3,6 +3,7 @@
 study: quick
 
 runs: [4, 5, 8]
+calibration_runs: 5
 
 experiments:
   linear:

@@ -12,6 +12,7 @@ required:
   - options
   - perturbation_options
   - perturbation_seed_step
+  - calibration_runs
   - experiments
 properties:
   study: {type: string, pattern: '^\w[\w.-]*$'}
@@ -23,6 +24,7 @@ properties:
   options: {$ref: "#/$defs/options_by_name"}
   perturbation_options: {$ref: "#/$defs/options_by_name"}
   perturbation_seed_step: {type: integer, minimum: 0}
+  calibration_runs: {type: integer, minimum: 1}
   experiments:
     type: object
     minProperties: 1

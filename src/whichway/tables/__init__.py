@@ -5,7 +5,7 @@ from pathlib import Path
 
 from whichway.summaries import Cubes
 from whichway.tables.contents import options, sensitivity, timings
-from whichway.tables.formats import WRITERS, Table
+from whichway.tables.formats import Table, save
 
 TABLES: dict[str, Callable[[Cubes], Table]] = {
     "table3": sensitivity,
@@ -16,6 +16,4 @@ TABLES: dict[str, Callable[[Cubes], Table]] = {
 
 def write_table(name: str, cubes: Cubes, paths: Iterable[str | Path]) -> None:
     """Write one table to each path, in the format of its suffix: .csv, .md or .tex."""
-    table = TABLES[name](cubes)
-    for path in map(Path, paths):
-        path.write_text(WRITERS[path.suffix](table), encoding="utf-8")
+    save(TABLES[name](cubes), paths)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import pandas as pd
 
@@ -71,3 +72,9 @@ def _latex(table: Table) -> str:
 
 
 WRITERS = {".csv": _csv, ".md": _markdown, ".tex": _latex}
+
+
+def save(table: Table, paths: Iterable[str | Path]) -> None:
+    """Write `table` to each path, in the format of its suffix."""
+    for path in map(Path, paths):
+        path.write_text(WRITERS[path.suffix](table), encoding="utf-8")

@@ -1,0 +1,171 @@
+"""From a table of series to a verdict on each pair, with every choice made from the data."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import combinations
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from whichway.analysis import column, sampling, verdicts, writeup
+from whichway.analysis.adjust import adjust
+from whichway.analysis.result import Analysis, Name, Scan, Verdict
+from whichway.analysis.scan import scan
+from whichway.analysis.settings import RECOMMENDED, Settings
+from whichway.parallel import spread
+from whichway.recording import as_recording
+
+__all__ = ["Analysis", "Scan", "Verdict", "analyse"]
+
+MOST_COLUMNS = 200
+
+
+def analyse(
+    data: Any,
+    *,
+    columns: Sequence[Name] | None = None,
+    time: Name | None = None,
+    trial: Name | None = None,
+    condition: Sequence[Name] | str = (),
+    methods: Sequence[str] | str = RECOMMENDED,
+    alpha: float = 0.05,
+    surrogates: int = 199,
+    delay: int | None = None,
+    max_delay: int | None = None,
+    history: int | None = None,
+    source_history: int | None = None,
+    theiler: int | None = None,
+    trend: int | None = None,
+    season: float | None = None,
+    shifts: int | None = None,
+    difference: bool | None = None,
+    nonlinear: bool | None = None,
+    stride: int | None = None,
+    seed: int = 0,
+    progress: Callable[[int, int], None] | None = None,
+) -> Analysis:
+    """Tell, for each pair of columns, which drives which.
+
+    Parameters
+    ----------
+    data
+        A DataFrame, a mapping from names to arrays, or an xarray Dataset.
+    columns, time, trial, condition
+        The columns to analyse, the one that gives the order, the one that labels trials, and any
+        measured common drivers to allow for.
+    methods
+        The indices to run.
+    alpha
+        The chance allowed of claiming any false link, over all pairs together.
+    surrogates
+        The most surrogates for one test.
+
+    The rest are chosen from the data if they are None. All lengths of time are in rows.
+
+    delay, max_delay
+        The one delay to try, or the longest.
+    history, source_history
+        How many past samples of the target are allowed for, and how many of the source are used.
+    theiler
+        Rows this few steps apart are never neighbours.
+    trend, season, shifts
+        What to remove: a polynomial's degree, a period, a number of level shifts. 0 means none.
+    difference
+        Whether a source's changes stand in for its values.
+    nonlinear
+        Whether the target's model of its own past has a nonlinear part.
+    stride
+        Use every so-manyth row.
+    seed
+        Fixes every random draw.
+    progress
+        Called with the tests done and their total.
+    """
+    settings = Settings(
+        tuple(dict.fromkeys([methods] if isinstance(methods, str) else methods)),
+        alpha, surrogates, delay, max_delay, history, source_history, theiler,
+        trend, season, shifts, difference, nonlinear, stride, seed,
+    )  # fmt: skip
+    condition = [condition] if isinstance(condition, str) else condition
+    recording = as_recording(data, columns=columns, time=time, trial=trial, condition=condition)
+    names = [*recording.series, *recording.unusable]
+    if not 2 <= len(names) <= MOST_COLUMNS:
+        found = f"found {len(names)}" + (f" ({names[0]})" if len(names) == 1 else "")
+        said = "".join(f" {note}" for note in recording.notes)
+        raise ValueError(f"an analysis takes 2 to {MOST_COLUMNS} series, and {found}.{said}")
+    # The matrices are small, and the work is spread over threads already.
+    with threadpool_limits(1, "blas"):
+        return _analyse(recording, names, settings, progress or (lambda done, total: None))
+
+
+def _analyse(
+    recording: Any, names: list[Name], settings: Settings, progress: Callable[[int, int], None]
+) -> Analysis:
+    step = settings.stride or sampling.stride(list(recording.series.values()), recording.ends)
+    settings, notes = replace(settings, stride=step), list(recording.notes)
+    kept, ends = sampling.thin(recording.ends, step)
+    if step > 1:
+        notes.append(f"One row in {step} was used; smooth series need thinning to show a link.")
+    delays, size = sampling.delays(ends, settings), len(kept)
+
+    everything = recording.series | recording.conditions
+    done = spread(
+        lambda values: adjust(values[kept], ends, settings), everything.values(), rows=size
+    )
+    adjusted = dict(zip(everything, done, strict=True))
+    unusable = dict(recording.unusable) | {
+        name: "it is nothing but a trend or a cycle"
+        for name in recording.series
+        if adjusted[name].exhausted
+    }
+    given = [adjusted[name].values for name in recording.conditions if not adjusted[name].exhausted]
+    usable = [name for name in names if name not in unusable]
+    made = spread(
+        lambda name: column.prepare(name, adjusted[name], given, ends, int(delays[-1]), settings),
+        usable,
+        rows=size,
+    )
+    ready = dict(zip(usable, made, strict=True))
+
+    obstacles = {}
+    for a, b in combinations(names, 2):
+        faults = [f"{name} cannot be used: {unusable[name]}" for name in (a, b) if name in unusable]
+        obstacles[a, b] = "; ".join(faults) or verdicts.obstacle(ready[a], ready[b])
+    ways = [(pair, way) for pair in obstacles for way in (pair, pair[::-1])]
+    scans: list[Scan] = []
+    for pair, (source, target) in ways:
+        for method in settings.methods:
+            progress(len(scans), len(ways) * len(settings.methods))
+            if obstacles[pair]:
+                scans.append(Scan(source, target, method, note=obstacles[pair]))
+                continue
+            one = scan(method, ready[source], ready[target], ends, delays, settings)
+            scans.append(replace(one, delay=one.delay * step, delays=one.delays * step))
+    progress(len(scans), len(scans))
+    scans, each = verdicts.corrected(scans), 2 * len(settings.methods)
+
+    concluded = [
+        verdicts.cannot_tell(a, b, why)
+        if why
+        else verdicts.conclude(
+            ready[a], ready[b], scans[i * each : (i + 1) * each], settings.alpha, len(obstacles)
+        )
+        for i, ((a, b), why) in enumerate(obstacles.items())
+    ]
+    choices = {name: one.description for name, one in ready.items()}
+    return Analysis(
+        links=[link for verdict in concluded for link in verdict.links],
+        table=writeup.table(scans, concluded),
+        verdicts=concluded,
+        scans=scans,
+        choices=choices,
+        notes=notes,
+        recording=recording,
+        adjusted={name: one.values for name, one in ready.items()},
+        ends=ends,
+        stride=step,
+        alpha=settings.alpha,
+        methods=writeup.methods_paragraph(
+            choices, list(recording.conditions), size, delays * step, settings
+        ),
+    )

@@ -1,0 +1,93 @@
+"""Taking out of a series what follows the clock, and could pass for a link to any other that does."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from whichway.analysis import autoregression, patterns
+from whichway.analysis.patterns import Pattern
+from whichway.analysis.settings import Settings
+from whichway.kernels.lanes import Array
+
+_MOST_PATTERNS = 10
+_DEGREES = (1, 2, 3, 5, 8, 12)
+_MOST_SHIFTS = 30
+# What is left of a series that is only trend and season.
+_NOTHING_LEFT = 1e-4
+
+
+class Adjusted(NamedTuple):
+    """A standardised series, what was taken out of it, and whether that was all there was."""
+
+    values: Array
+    removed: list[str]
+    exhausted: bool
+
+
+def standardised(values: Array) -> Array:
+    """With mean 0 and, unless it is constant, standard deviation 1."""
+    values = values / (np.nanmax(abs(values)) or 1)
+    return (values - np.nanmean(values)) / (np.nanstd(values) or 1)
+
+
+def adjust(values: Array, ends: Array, settings: Settings) -> Adjusted:
+    """Remove patterns for as long as one pays for its parameters.
+
+    A pattern is judged by how much it helps an autoregression to predict the series (Schwarz's
+    criterion), so the drift of a random walk, which helps nothing, is not taken for a trend.
+    """
+    values, times = standardised(values), np.arange(len(values))
+    most = autoregression.longest_order(values, ends, 6)
+    chosen: list[Pattern] = []
+
+    def remove(pattern: Pattern) -> None:
+        nonlocal values
+        values = values - pattern.fitted
+        chosen.append(pattern)
+
+    def score(candidate: Array, cost: float) -> float:
+        order, variance, n = autoregression.fit(candidate, ends, most)
+        return float(n * np.log(variance + 1e-300) + 2 * order + cost * np.log(max(n, 2)))
+
+    if settings.trend:
+        remove(patterns.trend(values, times, settings.trend))
+    if settings.season:
+        remove(patterns.season(values, settings.season / (settings.stride or 1)))
+    if settings.shifts:
+        for pattern in list(patterns.level_shifts(values, settings.shifts))[-1:]:
+            remove(pattern)
+    while len(chosen) < _MOST_PATTERNS and np.nanstd(values) > _NOTHING_LEFT:
+        scored = (
+            (score(values - p.fitted, p.cost), p) for p in _candidates(values, ends, settings)
+        )
+        lowest, best = min(scored, key=lambda pair: pair[0], default=(np.inf, None))
+        if best is None or lowest >= score(values, 0):
+            break
+        remove(best)
+    exhausted = bool(np.nanstd(values) <= _NOTHING_LEFT)
+    for jump in (jump for pattern in chosen for jump in pattern.jumps):
+        # A shift placed one step off would leave a spike at the same time in every series.
+        values[max(jump - 2, 0) : jump + 2] = np.nan
+    labels = list(dict.fromkeys(pattern.label for pattern in chosen))
+    return Adjusted(standardised(values), labels, exhausted)
+
+
+def _candidates(values: Array, ends: Array, settings: Settings) -> Iterator[Pattern]:
+    times = np.arange(len(values))
+    trials = np.searchsorted(ends, times, side="right")
+    positions = times - np.concatenate([[0], ends])[trials]
+    if settings.trend is None:
+        for degree in _DEGREES:
+            if degree <= max(len(values) // 25, 1):
+                yield patterns.trend(values, times, degree)
+                if len(ends) > 1 and degree < positions.max():
+                    yield patterns.trend(values, positions, degree)
+    if settings.shifts is None:
+        yield from patterns.level_shifts(values, _MOST_SHIFTS)
+        if len(ends) > 1:
+            yield patterns.trial_means(values, trials)
+    if settings.season is None:
+        yield from patterns.seasons(values)
+        if len(ends) >= 5:
+            yield patterns.trial_profile(values, positions)

@@ -1,0 +1,150 @@
+"""One index for one direction: try every delay, and weigh the best against surrogates."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from whichway.analysis import autoregression
+from whichway.analysis.baseline import Baseline
+from whichway.analysis.column import Column
+from whichway.analysis.result import Scan
+from whichway.analysis.settings import Settings
+from whichway.indices import INDICES
+from whichway.inference import surrogates
+from whichway.inference.directed import Directed
+from whichway.inference.pvalues import SMALLEST_P, exceedances, extrapolated
+from whichway.inference.significance import null_values
+from whichway.kernels.lanes import Array
+from whichway.parallel import spread
+
+# These compare simultaneous states, and exceed their null both ways once series are coupled at all.
+CROSS_MAPPED = ("ccm", "si1", "si2")
+ROWS_FOR_NONLINEAR = 50
+TOO_SHORT = f"too short for the nonlinear indices, which need {ROWS_FOR_NONLINEAR} complete rows"
+
+_FIRST_SURROGATES = 49
+# The linear test hears no more from a value than this many robust standard deviations.
+_LOUDEST = 4.0
+
+
+class _Plan(NamedTuple):
+    source: Array
+    target: Array
+    options: dict[str, Any]
+    delays: Array
+    history: int
+    caveat: str = ""
+
+
+def scan(
+    method: str, source: Column, target: Column, ends: Array, delays: Array, settings: Settings
+) -> Scan:
+    """Test `source` → `target` with one index."""
+    names, model, index = (
+        (source.name, target.name, method),
+        target.baseline,
+        Directed(INDICES[method]),
+    )
+    if model is None:
+        return Scan(*names, note="too few complete rows")
+    if method != "granger" and np.isfinite(model.innovations).sum() < ROWS_FOR_NONLINEAR:
+        return Scan(*names, note=TOO_SHORT)
+    plan = _plan(method, index, source, target, model, ends, delays, settings)
+    parts = {
+        key: np.split(value, ends[:-1]) for key, value in plan.options.items() if key == "condition"
+    }
+    options = index.accepted(**(plan.options | parts), seed=settings.seed)
+    trials = np.split(plan.target, ends[:-1])
+
+    def run(series: Array, delay: int) -> Any:
+        return index(np.split(series, ends[:-1]), trials, **options, **index.accepted(delay=delay))
+
+    results = spread(lambda delay: run(plan.source, delay), plan.delays.tolist(), rows=4 * ends[-1])
+    values = np.array([result.xy for result in results])
+    if np.isnan(values).all():
+        return Scan(*names, note=results[0].note.replace("x → y: ", ""))
+    make = surrogates.blocks([plan.source], settings.seed, None)
+
+    def null_of(numbers: range) -> Array:
+        return null_values(lambda i: run(make(i)[0], int(plan.delays[0])).xy, numbers, ends[-1])
+
+    # An estimate that the first surrogates already reach often has nothing to gain from more.
+    null = null_of(range(_FIRST_SURROGATES))
+    if exceedances(np.nanmax(values), null) < 3:
+        null = np.append(null, null_of(range(_FIRST_SURROGATES, settings.surrogates)))
+    if len(null) < _FIRST_SURROGATES // 2:
+        return Scan(*names, note="the index is undefined on most surrogates")
+    p = np.array([1.0 if np.isnan(value) else extrapolated(value, null) for value in values])
+    if method == "granger":
+        # The F test knows the far tail; the surrogates know whether its assumptions hold.
+        p = np.array([_linear_p(result, null, one) for result, one in zip(results, p, strict=True)])
+    # Short delays are the likelier, so the allowance for error is shared out as 1 / rank.
+    shares = 1 / np.arange(1, len(p) + 1)
+    corrected = p * shares.sum() / shares
+    best = int(np.nanargmax(values) if corrected.min() < settings.alpha else np.argmin(corrected))
+    return Scan(
+        *names,
+        decides=not plan.caveat,
+        note=plan.caveat,
+        unit=results[best].unit,
+        n=results[best].n,
+        source_history=options.get("source_history", options.get("m", 1)),
+        target_history=plan.history,
+        theiler=options.get("theiler", 0),
+        delay=int(plan.delays[best]),
+        value=float(values[best]),
+        p=float(np.clip(corrected.min(), SMALLEST_P, 1)),
+        delays=plan.delays,
+        values=values,
+        null=null,
+    )
+
+
+def _linear_p(result: Any, null: Array, p: float) -> float:
+    if result.test_xy is None:
+        return 1.0
+    return max(result.test_xy.p, p if exceedances(result.xy, null) else 0.0)
+
+
+def _plan(
+    method: str,
+    index: Directed,
+    source: Column,
+    target: Column,
+    model: Baseline,
+    ends: Array,
+    delays: Array,
+    settings: Settings,
+) -> _Plan:
+    if method in CROSS_MAPPED:
+        m, theiler = settings.history or max(model.nonlinear_order, 2), settings.theiler
+        if theiler is None:
+            theiler = min(autoregression.memory(target.values), len(target.values) // 10)
+        caveat = "shows coupling, but not its direction"
+        options = {"m": m, "theiler": theiler}
+        return _Plan(source.values, target.values, options, np.zeros(1, int), m, caveat)
+    # Every delay gets the same rows, so that one null serves them all.
+    innovations, history = model.innovations.copy(), settings.source_history or 1
+    for start in (0, *ends[:-1]):
+        innovations[start : start + delays.max() + history - 1] = np.nan
+    delays = delays if "delay" in index.options else np.zeros(1, int)
+    given: dict[str, Any] = {"source_history": history, "theiler": settings.theiler or 0}
+    if "condition" not in index.options:
+        return _Plan(source.source, innovations, given, delays, model.order)
+    given |= {"target_history": 0, "condition_history": 1}
+    if method != "granger":
+        return _Plan(
+            source.source, innovations, given | {"condition": model.state}, delays, model.order
+        )
+    caveat = "" if model.linear else "a linear test cannot vouch for a link into nonlinear dynamics"
+    given["condition"] = model.regressors
+    return _Plan(_tamed(source.source), _tamed(innovations), given, delays, model.order, caveat)
+
+
+def _tamed(values: Array) -> Array:
+    """Clip outliers, two of which would pass for a link whenever they fell a delay apart."""
+    if np.isnan(values).all():
+        return values
+    low, middle, high = np.nanpercentile(values, [5, 50, 95])
+    reach = _LOUDEST * (high - low) / 3.29
+    return np.clip(values, middle - reach, middle + reach) if reach else values

@@ -1,0 +1,58 @@
+"""The choices of an analysis. None means that the data decide."""
+
+from dataclasses import dataclass
+
+from whichway import checks
+from whichway.indices import INDICES
+
+RECOMMENDED = ("te_ksg", "granger")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The checked keywords of `whichway.analyse`, which describes them."""
+
+    methods: tuple[str, ...]
+    alpha: float
+    surrogates: int
+    delay: int | None
+    max_delay: int | None
+    history: int | None
+    source_history: int | None
+    theiler: int | None
+    trend: int | None
+    season: float | None
+    shifts: int | None
+    difference: bool | None
+    nonlinear: bool | None
+    stride: int | None
+    seed: int
+
+    def __post_init__(self) -> None:
+        if not self.methods:
+            raise ValueError("methods must name at least one index")
+        for method in self.methods:
+            checks.choice("methods", method, INDICES)
+        if not checks.real("alpha", self.alpha) < 1:
+            raise ValueError(f"alpha must be below 1, not {self.alpha}")
+        checks.whole("surrogates", self.surrogates, 49, 10**6)
+        checks.whole("seed", self.seed, 0, 2**32 - 1)
+        for name, (least, most) in {
+            "delay": (1, 10**6),
+            "max_delay": (1, 1000),
+            "history": (1, 200),
+            "source_history": (1, 200),
+            "theiler": (0, 10**6),
+            "trend": (0, 20),
+            "shifts": (0, 1000),
+            "stride": (1, 10**6),
+        }.items():
+            if getattr(self, name) is not None:
+                checks.whole(name, getattr(self, name), least, most)
+        for name in ("difference", "nonlinear"):
+            if getattr(self, name) is not None:
+                checks.flag(name, getattr(self, name))
+        if self.season is not None and 0 < checks.real("season", self.season, zero=True) < 2:
+            raise ValueError(f"season must be 0 or at least 2 steps, not {self.season}")
+        if self.delay is not None and self.max_delay is not None:
+            raise ValueError("give delay or max_delay, not both")

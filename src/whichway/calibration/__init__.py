@@ -1,0 +1,1 @@
+"""How often `analyse`, with no options, is right about data whose links are known."""

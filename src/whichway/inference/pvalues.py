@@ -1,0 +1,46 @@
+"""From a null sample to p-values, and from many p-values to corrected ones."""
+
+import numpy as np
+
+from whichway.kernels.lanes import Array
+
+# With this many surrogates at or above the estimate, counting them is accurate enough.
+_ENOUGH_EXCEEDANCES = 10
+SMALLEST_P = 1e-12
+
+
+def exceedances(value: float, null: Array) -> int:
+    """How many of `null` reach `value`. Equality up to rounding counts."""
+    rounding = 1e-12 * max(abs(value), abs(null).max(initial=0))
+    return int((null >= value - rounding).sum())
+
+
+def plus_one(value: float, null: Array) -> float:
+    """The Monte Carlo p-value, which counts the estimate among its surrogates and is never 0."""
+    return (1 + exceedances(value, null)) / (len(null) + 1)
+
+
+def extrapolated(value: float, null: Array) -> float:
+    """`plus_one`, or beyond its reach the tail of a gamma curve with the null's first three moments.
+
+    A negative skew counts as none, and the tail is widened for the error in the moments.
+    """
+    from scipy import special  # Slow to import.
+
+    deviation = null.std(ddof=1)
+    if exceedances(value, null) >= _ENOUGH_EXCEEDANCES or not deviation > 0:
+        return plus_one(value, null)
+    skew = max(float((((null - null.mean()) / deviation) ** 3).mean()), 1e-3)
+    t = (value - null.mean()) / deviation / np.sqrt(1 + 1 / len(null))
+    z = -special.ndtri(special.stdtr(len(null) - 1, -t))
+    shape = 4 / skew**2
+    tail = special.gammaincc(shape, max(shape + z * np.sqrt(shape), 0))
+    # The curve may not claim less than the surrogates that did reach the estimate.
+    return max(float(tail), exceedances(value, null) / (len(null) + 1), SMALLEST_P)
+
+
+def holm(p: Array) -> Array:
+    """Holm's correction, which bounds the chance of any false claim however the tests are related."""
+    order, out = np.argsort(p, kind="stable"), np.empty(len(p))
+    out[order] = np.minimum(np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)), 1)
+    return out

@@ -1,0 +1,161 @@
+"""A surrogate test for any index."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+
+from whichway import checks
+from whichway.indices._pair import Direction
+from whichway.inference import surrogates as schemes
+from whichway.inference.directed import Directed
+from whichway.inference.pvalues import plus_one
+from whichway.kernels.lanes import Array
+from whichway.parallel import spread
+from whichway.series import SeriesLike, as_trials, is_trials
+
+Method = Literal["shift", "block", "trials", "iaaft", "seasonal"]
+Recipe = Callable[[Any, np.random.Generator], SeriesLike]
+
+_MOST_SURROGATES = 10**7
+
+
+@dataclass(frozen=True)
+class Test:
+    """One direction's estimate against its surrogates.
+
+    `p` is (1 + surrogates that reach `value`) / (1 + surrogates). `null` holds their values, less
+    any on which the index was undefined. `note` explains a NaN, or a null shorter than was asked.
+    """
+
+    value: float
+    p: float
+    null: Array = field(repr=False, compare=False)
+    note: str = ""
+
+    @property
+    def null_mean(self) -> float:
+        return float(self.null.mean()) if len(self.null) else np.nan
+
+    @property
+    def null_sd(self) -> float:
+        return float(self.null.std()) if len(self.null) else np.nan
+
+
+@dataclass(frozen=True)
+class Significance:
+    """The tests of x → y and of y → x."""
+
+    xy: Test
+    yx: Test
+    unit: str
+
+
+def significance(
+    index: Callable[..., Any],
+    x: SeriesLike,
+    y: SeriesLike,
+    *,
+    surrogates: int | Mapping[str, Sequence[SeriesLike]] = 199,
+    method: Method | Recipe = "shift",
+    min_shift: int | None = None,
+    block: int | None = None,
+    period: int | None = None,
+    direction: Direction = "both",
+    seed: int = 0,
+    **options: Any,
+) -> Significance:
+    """Test `index(x, y, **options)` in each direction against surrogates of that direction's source.
+
+    A small p says that the source matters to the index. That is a direction only if the target's
+    history is long enough and no trend or season is shared; `whichway.analyse` sees to both.
+
+    Parameters
+    ----------
+    surrogates
+        How many to make. Or your own, as `{"x": [...], "y": [...]}`: those of x test x → y.
+    method
+        "shift": circular shifts of at least `min_shift` steps. "block": a permutation of blocks of
+        `block` steps. "trials": a permutation of the trials. "iaaft": random phases, with the same
+        values and spectrum. "seasonal": a permutation of whole cycles of `period` steps. Or a
+        function `(source, generator)` that returns one surrogate.
+    seed
+        Fixes the surrogates, and is passed to the index if it takes one.
+    """
+    checks.choice("direction", direction, ("both", "xy", "yx"))
+    checks.whole("seed", seed, 0, 2**32 - 1)
+    if not callable(method):
+        checks.choice("method", method, ("shift", "block", "trials", "iaaft", "seasonal"))
+    for name, value, owner in (
+        ("min_shift", min_shift, "shift"),
+        ("block", block, "block"),
+        ("period", period, "seasonal"),
+    ):
+        if value is not None and method != owner:
+            raise ValueError(f'{name} belongs to method="{owner}"')
+    if not isinstance(surrogates, Mapping):
+        checks.whole(
+            'surrogates (a number, or {"x": [...], "y": [...]})', surrogates, 1, _MOST_SURROGATES
+        )
+    elif not surrogates or not set(surrogates) <= {"x", "y"}:
+        raise ValueError('your own surrogates must be under the keys "x" and "y"')
+    one_way = Directed(index)
+    options |= one_way.accepted(seed=seed)
+    trials = {"x": as_trials("x", x), "y": as_trials("y", y)}
+
+    def shaped(parts: schemes.Trials) -> Any:
+        return parts if is_trials(x) else parts[0]
+
+    def maker(name: str) -> tuple[Callable[[int], Any], int]:
+        source = trials[name]
+        if isinstance(surrogates, Mapping):
+            return surrogates[name].__getitem__, len(surrogates[name])
+        if callable(method):
+            recipe = method
+            return lambda i: recipe(
+                shaped([part.copy() for part in source]), np.random.default_rng([seed, i])
+            ), surrogates
+        count = surrogates
+        if method == "shift":
+            make, count = schemes.shifts(source, count, seed, min_shift)
+        elif method == "block":
+            make = schemes.blocks(source, seed, block)
+        elif method == "seasonal":
+            make = schemes.seasonal(source, seed, period)
+        else:
+            make = {"trials": schemes.trials, "iaaft": schemes.iaaft}[method](source, seed)
+        return lambda i: shaped(make(i)), count
+
+    def test(name: str, other: str) -> tuple[Test, str]:
+        if direction == other + name or (
+            isinstance(surrogates, Mapping) and name not in surrogates
+        ):
+            return Test(np.nan, np.nan, np.empty(0), "not asked for"), ""
+        target, (make, count) = shaped(trials[other]), maker(name)
+        observed = one_way(shaped(trials[name]), target, **options)
+        if np.isnan(observed.xy):
+            # The index saw the source as its x.
+            note = observed.note if name == "x" else _reversed_note(index, x, y, options)
+            return Test(np.nan, np.nan, np.empty(0), note or "the index is NaN"), observed.unit
+        null = null_values(
+            lambda i: one_way(make(i), target, **options).xy, range(count), observed.n
+        )
+        asked = count if isinstance(surrogates, Mapping) else surrogates
+        note = f"only {len(null)} distinct surrogates have a value" if len(null) < asked else ""
+        p = plus_one(observed.xy, null) if len(null) else np.nan
+        return Test(observed.xy, p, null, note), observed.unit
+
+    (xy, unit), (yx, other_unit) = test("x", "y"), test("y", "x")
+    return Significance(xy, yx, unit or other_unit)
+
+
+def null_values(value: Callable[[int], float], numbers: range, rows: int) -> Array:
+    """The values of the numbered surrogates, less those that are NaN."""
+    # Whole surrogates share out better than the parts of one, so they pay at fewer rows.
+    null = np.array(spread(value, numbers, rows=4 * rows), float)
+    return null[~np.isnan(null)]
+
+
+def _reversed_note(index: Callable[..., Any], x: Any, y: Any, options: dict[str, Any]) -> str:
+    return str(getattr(index(x, y, **options), "note", ""))

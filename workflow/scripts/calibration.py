@@ -1,0 +1,10 @@
+"""Write the table of error rates."""
+
+import pandas as pd
+
+from whichway.calibration.study import error_rates
+from whichway.study.jobs import job
+from whichway.tables.formats import save
+
+with job(snakemake.log[0], snakemake.threads):
+    save(error_rates(pd.concat(map(pd.read_csv, snakemake.input.claims))), snakemake.output)
