@@ -89,6 +89,10 @@ def test_encodings(read, encoding):
     pd.testing.assert_frame_equal(frame, CLEAN.set_axis(["débit", "T (°C)"], axis=1))
 
 
+def test_a_rare_character_is_not_taken_for_another_encoding(read):
+    assert read("x,remark\n" + "1,the reading was fine\n" * 200 + "−2,low\n")["x"].min() == -2
+
+
 @pytest.mark.parametrize("top", ["", "Readings from the upper weir\n", "# Source: weir\n"])
 @pytest.mark.parametrize("separator", [",", " "])
 def test_columns_without_a_header_are_numbered(read, top, separator):
@@ -100,6 +104,26 @@ def test_row_names(read, header):
     rows = "".join(f'"{i}",{",".join(row)}\n' for i, row in enumerate(ROWS))
     frame = read(f"{header}\n{rows}")
     pd.testing.assert_frame_equal(frame.drop(columns="row"), CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("top", "names"),
+    [
+        ("Station,Weir\nflow (l/s),rain (mm/h)\n", ["flow (l/s)", "rain (mm/h)"]),
+        ("Mean flow   level\n", ["Mean flow", "level"]),
+        ("flow (l/s) level (m)\n", ["flow (l/s)", "level (m)"]),
+        ("#flow level\n#l/s m\n", ["flow", "level"]),
+    ],
+)
+def test_names_with_spaces_or_units(read, top, names):
+    frame = read(top + body("," if "," in top else " "))
+    pd.testing.assert_frame_equal(frame, CLEAN.set_axis(names, axis=1))
+
+
+def test_a_loggers_header_of_four_lines(read):
+    top = "TOA5,Weir,CR1000\nTIMESTAMP,flow,level\nTS,cfs,feet\n,Avg,Smp\n"
+    frame = read(top + "".join(f"2020-01-0{day},1.5,2.5\n" for day in range(1, 9)))
+    assert (list(frame), len(frame)) == (["TIMESTAMP", "flow", "level"], 8)
 
 
 def test_names_that_are_numbers_or_repeated(read):

@@ -45,6 +45,7 @@ AXES = {
     ),
     "date and clock": ({"day": dates("h").date, "clock": dates("h").strftime("%H:%M")}, "1 hour"),
     "clock past midnight": ({"time": dates("min", "2021-01-01 23:30").time}, "1 minute"),
+    "stopwatch": ({"time": dates("10s").strftime("%M:%S.5")}, "10 seconds"),
     "seconds": ({"Time (s)": np.arange(N) / 4}, "0.25"),
     "counter": ({"k": 10 + np.arange(N)}, "1"),
 }
@@ -71,6 +72,12 @@ def test_a_clock_change_in_local_time_is_no_gap_and_no_repeat(start, freq):
     recording = as_recording(frame(t=dates(freq, start, tz="Europe/Berlin").tz_localize(None)))
     np.testing.assert_array_equal(recording.series["x"], X)
     assert "clocks changed" in said(recording)
+
+
+@pytest.mark.parametrize(("zone", "skipped"), [("UTC", [26]), (None, [5, 26, 40])])
+def test_a_gap_on_a_spring_sunday_can_be_just_a_gap(zone, skipped):
+    recording = as_recording(frame(t=dates("h", "2021-03-27", tz=zone)).drop(skipped))
+    assert np.isnan(recording.series["x"]).nonzero()[0].tolist() == skipped
 
 
 @pytest.mark.parametrize("order", [np.arange(N)[::-1], np.random.default_rng(1).permutation(N)])

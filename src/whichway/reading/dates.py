@@ -20,7 +20,8 @@ _DAY = (
     r"|\d{4}[-:/ ]?q[1-4]|q[1-4][-/ ]?\d{4}|\d{4}-?w\d\d"
 )
 _CLOCK = (
-    r"(?P<hour>\d+):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))? ?(?P<half>[ap]m)? ?"
+    r"(?P<hour>\d+):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?)|(?P<tenths>[.,]\d+))?"
+    r" ?(?P<half>[ap]m)? ?"
     r"(?P<zone>z|utc|gmt)?(?:(?P<sign>[-+])(?P<hours>\d\d):?(?P<minutes>\d\d)?)?"
 )
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
@@ -94,6 +95,9 @@ def _clock(parts: pa.StructArray) -> tuple[NDArray, bool]:
     east, west = has("sign", "+"), has("sign", "-")
     offset = (east * 1.0 - west) * (60 * number("hours") + number("minutes"))
     seconds = 60 * (60 * hour + number("minute") - offset) + number("second")
+    # With decimals, two parts are a stopwatch's minutes and seconds.
+    stopwatch = 60 * hour + number("minute") + number("tenths")
+    seconds = np.where(has("tenths", ""), seconds, stopwatch)
     zoned = east | west | mask(pc.not_equal(pc.struct_field(parts, "zone"), ""))
     return np.rint(np.minimum(seconds, 1e12) * 1e6).astype("m8[us]"), bool(zoned.any())
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from whichway.reading.cells import WHITESPACE, Cells, commonest, evenly
 from whichway.reading.columns import is_missing, is_value
+from whichway.reading.names import is_time
 
 _HEAD_ROWS = 1000
 _FOOT_ROWS = 50
@@ -16,7 +17,7 @@ _SUMMARY = re.compile(
     re.IGNORECASE,
 )
 _UNIT = re.compile(
-    r"[-–—]*|[(\[].*[)\]]|.*[%‰°$€£/^²³].*|(yyyy|dd|mm|hh)\W.*"
+    r"[-–—]*|[(\[].*[)\]]|\w{0,4}[%‰°$€£/^²³]\S{0,8}|(yyyy|dd|mm|hh)\W.*"
     r"|[kcmµμunhMG]?(m|s|g|l|L|V|A|W|Wh|J|N|Pa|Hz|K|bar|mol)[23]?"
     r"|(?i:ppm|ppb|bpm|rpm|psi|psu|db|deg ?[cf]?|c|f|h|hr|sec|min|days?|years?|a\.?u\.?|units?"
     r"|usd|eur|gbp|mmhg|percent|counts?|utc|(second|hour|volt|metre|meter|degree|thousand)s?)"
@@ -144,11 +145,14 @@ def _among_labels(table: _Table) -> tuple[int | None, int]:
 
 def _commented_header(table: _Table) -> list[str]:
     """The names in a comment just above the data, as NumPy writes them."""
-    for row in map(table.tidy, reversed(table.cells.comments)):
+    header: list[str] = []
+    for row in map(table.tidy, table.cells.comments):
         prose = any(name.endswith((":", "=")) or ": " in name for name in row)
-        if len(row) == table.width and not (prose or _is_units(row) or any(map(is_value, row))):
-            return row
-    return []
+        if len(row) != table.width or prose or any(map(is_value, row)):
+            continue
+        if not (header and (_is_units(row) or len(set(row)) < len(row))):
+            header = row
+    return header
 
 
 def _is_units(row: list[str]) -> bool:
@@ -160,9 +164,10 @@ def _is_units(row: list[str]) -> bool:
 def _is_second_line(upper: list[str], lower: list[str]) -> bool:
     """Whether `lower` gives the units or types of the names in `upper`."""
     names, under = [cell for cell in upper if cell], [cell for cell in lower if cell]
-    return len(names) >= len(under) and (
-        _is_units(lower) or len(set(under)) < len(under) <= len(set(names))
-    )
+    if len(names) < len(under) or any(map(is_time, under)):
+        return False
+    # Two cells are as likely a setting and its value.
+    return _is_units(lower) or len(set(names)) == len(names) > min(2, len(set(under)))
 
 
 def _numbers_its_columns(table: _Table, row: list[str]) -> bool:

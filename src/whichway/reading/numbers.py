@@ -115,6 +115,5 @@ def _only_mark(text: pa.Array, numeric: NDArray, context: Context) -> str:
         )
     # The other reading is the same series 1,000 times larger, which changes no verdict.
     mark = "," if _matches(text, ",").any() else "."
-    if mark == ",":
-        context.notes.append(f"{found} was read with a decimal comma, as was the whole column.")
+    context.notes.append(f"{found} was read as having decimals, not thousands, like its column.")
     return mark

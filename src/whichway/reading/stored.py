@@ -48,7 +48,7 @@ def from_dataset(dataset: "xr.Dataset", time: Hashable, trial: Hashable) -> pd.D
     dataset = dataset.squeeze(drop=True)
     if not dataset.sizes:
         raise ValueError("no variable has more than one value")
-    named = [dim for dim in dataset.sizes if names.is_trial(dim)]
+    named = [dim for dim in dataset.sizes if names.is_trial(dim) or names.is_group(dim)]
     across = _dimension(dataset, trial) or next(iter(named), None)
     along = _dimension(dataset, time) or max(
         (dim for dim in dataset.sizes if dim != across or len(dataset.sizes) == 1),

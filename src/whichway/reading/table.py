@@ -47,7 +47,7 @@ def _aligned(header: list[str], cells: Cells, rows: NDArray) -> list[str]:
     if not header or reach <= len(np.trim_zeros(header, "b")) or count <= len(header):
         return header + [""] * (count - len(header))
     first = cells.column(0, rows)
-    fractions = pc.any(pc.match_substring_regex(first, r"^[-+]?\d*\.\d+(e.*)?$")).as_py()
+    fractions = pc.any(pc.match_substring_regex(first, r"^[-+]?\d*\.\d*[1-9]\d*(e.*)?$")).as_py()
     # A date and a time of day under one name are two cells if spaces separate.
     dated = cells.separator == WHITESPACE and ":" in "".join(cells.row(rows[0])[1:2])
     if count == len(header) + 1 and not fractions and (dated or len(first.unique()) == len(first)):

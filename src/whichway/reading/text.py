@@ -4,10 +4,10 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 
-import charset_normalizer
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from bs4.dammit import UnicodeDammit
 from numpy.typing import NDArray
 
 from whichway.reading import limits
@@ -16,6 +16,7 @@ from whichway.reading.columns import is_value
 from whichway.reading.numbers import is_number
 
 _SEPARATORS = ("\t", ";", "|", ",", WHITESPACE)
+_HEADER_LINES = 20
 _COMMENT = r"^\s*(#|%|//)"
 # A spreadsheet's error value starts like a comment.
 _ERROR_VALUE = r"^\s*#(N/A|NV|[A-Z/0]+[!?])"
@@ -25,12 +26,10 @@ _FURNITURE = r'^(\s*|"?sep=.*|```.*|[-=+|: ]*(---|===)[-=+|: ]*)$'
 
 def cells(data: bytes) -> Cells:
     """Decode a file, set its comments aside, find its separator and cut its lines."""
-    decoded = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=np.inf
-    ).best()
-    if decoded is None or str(decoded).count("\0", 0, 1000) > 20:
+    decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup
+    if decoded is None or decoded.count("\0", 0, 1000) > 20:
         raise ValueError("it is not text, a workbook, Parquet or NetCDF; save it as CSV in UTF-8")
-    text = str(decoded).replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
+    text = decoded.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
     lines = pc.split_pattern(pa.array([text]), "\n").flatten()
     comment = mask(pc.match_substring_regex(lines, _COMMENT))
     comment = comment & ~mask(pc.match_substring_regex(lines, _ERROR_VALUE))
@@ -44,6 +43,8 @@ def cells(data: bytes) -> Cells:
     separator = _separator(body.take(evenly(len(body))).to_pylist())
     above = lines.take(np.flatnonzero(comment[: kept[0]])[-3:]).to_pylist()
     comments = [_split(re.sub(r"^\s*[#%/]+\s*", "", line), separator) for line in above]
+    if separator == WHITESPACE:
+        body = _with_names_quoted(body)
     rows, starts = _rows(body, separator, kept + 1)
     return Cells(rows, starts, separator, comments)
 
@@ -80,6 +81,17 @@ def _separator(sample: list[str]) -> str:
     if first == "\t" and alike.get(WHITESPACE, 0) == 1 > alike[first]:
         return WHITESPACE
     return first
+
+
+def _with_names_quoted(body: pa.Array) -> pa.Array:
+    """In a header such as "Gas rate   CO2", only the wider spaces separate."""
+    width = commonest([len(line.split()) for line in body.take(evenly(len(body))).to_pylist()])
+    head = body[:_HEADER_LINES].to_pylist()
+    for place, line in enumerate(head):
+        names = re.split(r"\s{2,}|\t", line.strip())
+        if len(names) == width < len(line.split()) and not re.search(r'"|(^|\s)[-+.]?\d', line):
+            head[place] = " ".join(f'"{name}"' for name in names)
+    return pa.concat_arrays([pa.array(head, pa.string()), body[_HEADER_LINES:]])
 
 
 def _rows(body: pa.Array, separator: str, lines: NDArray) -> tuple[pa.ListArray, NDArray]:

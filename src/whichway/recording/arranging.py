@@ -82,7 +82,8 @@ def _by_time(
     if backwards:
         rows = rows[np.lexsort((-rows, groups[rows]))]
     ticks, groups = ticks[rows], groups[rows]
-    if axis.labels.dtype.kind == "M":
+    zoned = isinstance(table.columns[axis.names[0]].dtype, pd.DatetimeTZDtype)
+    if axis.labels.dtype.kind == "M" and not zoned:
         ticks = _without_clock_changes(ticks, axis.labels[rows], notes)
 
     used = []
@@ -119,7 +120,10 @@ def _without_clock_changes(ticks: NDArray, dates: NDArray, notes: list[str]) -> 
     jumps = np.flatnonzero(abs(abs(steps - usual) - _HOUR) < 1e-3)
     after = pd.DatetimeIndex(dates[jumps + 1])
     early = (after.hour >= 1) & (after.hour <= 3 + usual // _HOUR - (usual == _HOUR))
-    jumps = jumps[early & (after.day_of_week == 6) & after.month.isin([3, 4, 9, 10, 11])]
+    changes = early & (after.day_of_week == 6) & after.month.isin([3, 4, 9, 10, 11])
+    # Where hours are often skipped, one skipped on such a Sunday is just another gap.
+    rare = (~changes).sum() <= 0.01 * len(steps)
+    jumps = jumps[changes & (rare | (steps[jumps] < usual))]
     if not len(jumps):
         return ticks
     notes.append(f"The clocks changed on {names.listed(dates[jumps + 1].astype('M8[D]'), 4)}.")

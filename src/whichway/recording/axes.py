@@ -67,19 +67,21 @@ def recognised(
         ticks = axis.ticks
         steps = np.diff(ticks)[np.diff(trials) == 0]
         steps = steps[~np.isnan(steps)]
+        identifies = word == "id" and columns[name].is_unique and not (ticks % 1 > 0).any()
         if names.is_time(name) and (_one_way(ticks, trials) or _fills_a_grid(ticks, trials)):
             timed.append(axis)
         elif name in index or (_ROW_NAMES.fullmatch(word) and not (ticks % 1 > 0).any()):
             # Row names may reveal gaps and joins, but they never reorder the rows.
             spare.append(name)
-            if _counts(steps, ticks) or (len(steps) and (steps > 0).all()):
+            rising = _counts(steps, ticks) or (len(steps) and (steps > 0).all())
+            if rising and not np.isnan(ticks).any():
                 numbered.append(axis)
         elif _is_ramp(steps) or (
             (place == 0 or _COUNTS.fullmatch(word) or names.is_trial(name))
             and _counts(steps, ticks)
         ):
             counted.append(axis)
-        elif _COUNTS.fullmatch(word) and _fills_a_grid(ticks, trials):
+        elif identifies or (_COUNTS.fullmatch(word) and _fills_a_grid(ticks, trials)):
             spare.append(name)
     cyclic = [name for name, _ in calendars.parts(columns).values()]
     # Months that run from 1 to 12 and start again are not trials.
@@ -94,7 +96,7 @@ def _labels(name: Hashable, column: pd.Series) -> NDArray | None:
     if isinstance(column.dtype, pd.DatetimeTZDtype):
         # Days follow the wall clock; anything finer is even only in UTC.
         local = column.dt.tz_localize(None)
-        daily = local.dropna().dt.time[:1000].nunique() == 1
+        daily = local.dropna().iloc[:1000].dt.time.nunique() == 1
         return (local if daily else column.dt.tz_convert(None)).to_numpy()
     if column.dtype.kind in "Mm":
         return np.asarray(column.to_numpy(), f"{column.dtype.kind}8[{column.dt.unit}]")

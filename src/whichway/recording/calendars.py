@@ -17,7 +17,7 @@ _PARTS = {
     "week": (("week", "wk"), 1, 53),
     "day": (("day", "dy", "dd", "doy", "day of year", "tag"), 1, 366),
     "hour": (("hour", "hh", "hr"), 0, 24),
-    "minute": (("minute", "min"), 0, 59),
+    "minute": (("minute", "min", "mn", "mm"), 0, 59),
     "second": (("second", "sec"), 0, 60),
     "weekday": (("weekday", "day of week", "dayofweek", "dow"), 0, 7),
 }
@@ -47,6 +47,7 @@ def parts(columns: Mapping[Hashable, pd.Series]) -> Parts:
             steps = np.diff(known)
             if len(str(name)) > 3 or np.isin(steps, (0, 1)).all() or _ticks(steps, known):
                 found[part] = name, values
+                break
     return found
 
 

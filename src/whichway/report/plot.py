@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike, NDArray
 
-_LEFT, _RIGHT, _TOP, _BOTTOM = 56, 14, 8, 36
+_LEFT, _RIGHT, _TOP, _BOTTOM = 70, 16, 10, 38
 
 
 class Scale(NamedTuple):
@@ -47,7 +47,7 @@ class Plot:
         x: ArrayLike,
         y: ArrayLike,
         titles: tuple[str, str],
-        size: tuple[int, int] = (340, 170),
+        size: tuple[int, int] = (340, 190),
     ) -> None:
         self.width, self.height = size
         self.titles = titles

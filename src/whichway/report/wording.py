@@ -14,7 +14,7 @@ _KINDS = ("both ways", "one way", "cannot tell", "no evidence")
 def number(value: float) -> str:
     if np.isnan(value):
         return "-"
-    return f"{value:.4f}" if abs(value) < 10 else f"{value:.4g}"
+    return f"{value:z.4f}" if abs(value) < 10 else f"{value:.4g}"
 
 
 def probability(p: float) -> str:
