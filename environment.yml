@@ -5,18 +5,27 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - beautifulsoup4>=4.13
+  - jinja2>=3.1
   - matplotlib-base>=3.9
   - netcdf4>=1.7
   - numba>=0.62
   - numpy>=2.0
   - pandas>=2.2
+  - pyarrow>=17
+  - rich>=13.9
   - scipy>=1.13
+  - threadpoolctl>=3.5
+  - typer>=0.16
   - xarray>=2025.1
   # For the tests.
+  - openpyxl
   - pytest
   - scikit-learn
   - pip
-  # Snakemake is not on conda-forge.
   - pip:
+      - python-calamine>=0.9.1
+      # Snakemake and its plugins are not on conda-forge.
       - snakemake>=9.27
+      - snakemake-executor-plugin-slurm>=2.8
       - --editable .

@@ -63,6 +63,7 @@ $defs:
       coupling_xy: {$ref: "#/$defs/couplings"}
       coupling_yx: {$ref: "#/$defs/couplings"}
       runs: {$ref: "#/$defs/runs"}
+      methods: {$ref: "#/$defs/names", minItems: 1}
       perturbations: {$ref: "#/$defs/names"}
       options: {$ref: "#/$defs/options_by_name"}
       options_at_T:

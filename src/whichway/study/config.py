@@ -36,7 +36,10 @@ def experiments(config: Config) -> dict[str, Experiment]:
     defined = {name: _experiment(name, config) for name in config["experiments"]}
     chosen = config.get("only", list(defined))
     _known(chosen, defined, "only")
-    return {name: experiment for name, experiment in defined.items() if name in chosen}
+    wanted = {name: found for name, found in defined.items() if name in chosen and found.methods}
+    if not wanted:
+        raise ConfigError("methods: none of them is among the `methods` of a chosen experiment")
+    return wanted
 
 
 def _experiment(name: str, config: Config) -> Experiment:
@@ -71,6 +74,9 @@ def _experiment(name: str, config: Config) -> Experiment:
 
 
 def _methods(entry: Config, config: Config, where: str) -> dict[str, Method]:
+    allowed = entry.get("methods", config["methods"])
+    _known(allowed, indices.INDICES, f"{where}.methods")
+    chosen = [name for name in config["methods"] if name in allowed]
     _check_layer(entry.get("options", {}), f"{where}.options")
     # A merged config cannot lose a key, so null stands for a dropped one.
     by_length = {str(T): layer for T, layer in entry.get("options_at_T", {}).items() if layer}
@@ -96,7 +102,7 @@ def _methods(entry: Config, config: Config, where: str) -> dict[str, Method]:
                 if T in lengths and _merge(name, [layer])
             ),
         )
-        for name in config["methods"]
+        for name in chosen
     }
 
 

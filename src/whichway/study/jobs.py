@@ -1,6 +1,7 @@
 """Setting up the process of one job."""
 
 import gc
+import re
 import time
 import traceback
 from collections.abc import Iterator
@@ -21,6 +22,15 @@ def job(log: str | Path, threads: int) -> Iterator[None]:
     except Exception:
         Path(log).write_text(traceback.format_exc(), encoding="utf-8")
         raise
-    Path(log).write_text(f"{time.process_time():.2f} CPU seconds\n", encoding="utf-8")
+    Path(log).write_text(
+        f"{time.process_time():.2f} CPU seconds\n{_peak_memory()}", encoding="utf-8"
+    )
     # Spares the interpreter a last sweep over Numba's objects as it exits.
     gc.freeze()
+
+
+def _peak_memory() -> str:
+    # Linux only. getrusage would report the parent's peak, which a child inherits.
+    status = Path("/proc/self/status")
+    peak = re.search(r"VmHWM:\s*(\d+) kB", status.read_text()) if status.exists() else None
+    return f"{int(peak[1]) // 1024} MB at most\n" if peak else ""
