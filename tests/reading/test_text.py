@@ -165,7 +165,8 @@ def test_a_quoted_line_break_keeps_later_line_numbers(read):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "holds no data"),
+        ("", "is empty"),
+        ("# nothing yet\n", "holds no data"),
         ("x,y\n", "no rows of data"),
         (
             "x;y\n1,234;5\n987;6\n2,345;7\n",

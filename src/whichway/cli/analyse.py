@@ -68,6 +68,9 @@ def analyse(
     season: Annotated[float | None, _choice("A period to remove; 0 for none.")] = None,
     shifts: Annotated[int | None, _choice("Level shifts to remove; 0 for none.")] = None,
     stride: Annotated[int | None, _choice("Use one row in N.")] = None,
+    logarithm: Annotated[
+        bool | None, _choice("Take the logarithm of positive series.", "--logarithm/--no-logarithm")
+    ] = None,
     difference: Annotated[
         bool | None, _choice("Use a source's changes.", "--difference/--no-difference")
     ] = None,

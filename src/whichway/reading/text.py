@@ -26,6 +26,8 @@ _FURNITURE = r'^(\s*|"?sep=.*|```.*|[-=+|: ]*(---|===)[-=+|: ]*)$'
 
 def cells(data: bytes) -> Cells:
     """Decode a file, set its comments aside, find its separator and cut its lines."""
+    if not data.strip(b"\xef\xbb\xbf\xfe\xff"):
+        raise ValueError("it is empty")
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup
     if decoded is None or decoded.count("\0", 0, 1000) > 20:
         raise ValueError("it is not text, a workbook, Parquet or NetCDF; save it as CSV in UTF-8")
