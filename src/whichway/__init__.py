@@ -1,18 +1,19 @@
 """Which of two time series drives the other?"""
 
+import importlib
 from typing import TYPE_CHECKING, Any
 
-from whichway import indices, perturbations, systems
-from whichway.inference import significance
-from whichway.parallel import set_threads
-
 if TYPE_CHECKING:
+    from whichway import discrete, indices, perturbations, systems
     from whichway.analysis import analyse
+    from whichway.inference import significance
+    from whichway.parallel import set_threads
 
 __version__ = "0.1.0"
 __all__ = [
     "__version__",
     "analyse",
+    "discrete",
     "indices",
     "perturbations",
     "set_threads",
@@ -20,11 +21,16 @@ __all__ = [
     "systems",
 ]
 
+_HOMES = {"analyse": "analysis", "significance": "inference", "set_threads": "parallel"}
+
 
 def __getattr__(name: str) -> Any:
-    # `analyse` needs pandas, which takes longer to import than all the rest.
-    if name == "analyse":
-        from whichway.analysis import analyse
+    # Numba and pandas are slow to import, so each part is loaded when it is first used.
+    if name not in __all__:
+        raise AttributeError(f"module 'whichway' has no attribute {name!r}")
+    module = importlib.import_module(f"whichway.{_HOMES.get(name, name)}")
+    return getattr(module, name) if name in _HOMES else module
 
-        return analyse
-    raise AttributeError(f"module 'whichway' has no attribute {name!r}")
+
+def __dir__() -> list[str]:
+    return __all__

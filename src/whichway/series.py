@@ -69,14 +69,20 @@ def prepare(
     if largest > _LARGEST and not standardise:
         raise ValueError(f"{name} has values beyond {_LARGEST:g}; rescale or standardise it")
     if jitter:
-        # Seeding from the series' own ups and downs gives it the same noise in either argument
-        # position and in any units, and gives different series different noise.
-        shape = zlib.crc32(np.packbits(values[:, 1:] > values[:, :-1]).tobytes())
-        noise = np.empty_like(out)
-        np.random.default_rng([seed, shape]).standard_normal(out=noise)
+        noise = own_noise(values, seed)
         noise *= jitter * spreads[:, None]
         out += noise
     return standardise and values.shape[1] > 1 and not spreads.any()
+
+
+def own_noise(values: Array, seed: int) -> Array:
+    """Standard normal noise, seeded also by the ups and downs of `values`.
+
+    A series thus gets the same noise in either argument position and in any units, and different
+    series get different noise.
+    """
+    shape = zlib.crc32(np.packbits(values[..., 1:] > values[..., :-1]).tobytes())
+    return np.asarray(np.random.default_rng([seed, shape]).standard_normal(values.shape))
 
 
 @kernel

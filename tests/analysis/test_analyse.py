@@ -13,7 +13,7 @@ def noise(columns, T=400, seed=0):
 
 
 def delayed(delay, T=400):
-    x, y = noise(2, T)
+    x, y = noise(2, T, seed=1)
     return {"x": x, "y": np.roll(x, delay) + y}
 
 

@@ -8,9 +8,9 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from whichway.analysis import column, sampling, verdicts, writeup
-from whichway.analysis.adjust import adjust
+from whichway.analysis.adjust import adjust, standardised
 from whichway.analysis.result import Analysis, Name, Scan, Verdict
-from whichway.analysis.scan import scan
+from whichway.analysis.scan import both_ways
 from whichway.analysis.settings import RECOMMENDED, Settings
 from whichway.parallel import spread
 from whichway.recording import as_recording
@@ -38,6 +38,7 @@ def analyse(
     trend: int | None = None,
     season: float | None = None,
     shifts: int | None = None,
+    logarithm: bool | None = None,
     difference: bool | None = None,
     nonlinear: bool | None = None,
     stride: int | None = None,
@@ -70,6 +71,8 @@ def analyse(
         Rows this few steps apart are never neighbours.
     trend, season, shifts
         What to remove: a polynomial's degree, a period, a number of level shifts. 0 means none.
+    logarithm
+        Whether to take logarithms of the series that are positive throughout.
     difference
         Whether a source's changes stand in for its values.
     nonlinear
@@ -84,7 +87,7 @@ def analyse(
     settings = Settings(
         tuple(dict.fromkeys([methods] if isinstance(methods, str) else methods)),
         alpha, surrogates, delay, max_delay, history, source_history, theiler,
-        trend, season, shifts, difference, nonlinear, stride, seed,
+        trend, season, shifts, logarithm, difference, nonlinear, stride, seed,
     )  # fmt: skip
     condition = [condition] if isinstance(condition, str) else condition
     recording = as_recording(data, columns=columns, time=time, trial=trial, condition=condition)
@@ -118,7 +121,11 @@ def _analyse(
         for name in recording.series
         if adjusted[name].exhausted
     }
-    given = [adjusted[name].values for name in recording.conditions if not adjusted[name].exhausted]
+    given = [
+        standardised(adjusted[name].values)
+        for name in recording.conditions
+        if not adjusted[name].exhausted
+    ]
     usable = [name for name in names if name not in unusable]
     made = spread(
         lambda name: column.prepare(name, adjusted[name], given, ends, int(delays[-1]), settings),
@@ -131,18 +138,17 @@ def _analyse(
     for a, b in combinations(names, 2):
         faults = [f"{name} cannot be used: {unusable[name]}" for name in (a, b) if name in unusable]
         obstacles[a, b] = "; ".join(faults) or verdicts.obstacle(ready[a], ready[b])
-    ways = [(pair, way) for pair in obstacles for way in (pair, pair[::-1])]
     scans: list[Scan] = []
-    for pair, (source, target) in ways:
+    each = 2 * len(settings.methods)
+    for (a, b), why in obstacles.items():
         for method in settings.methods:
-            progress(len(scans), len(ways) * len(settings.methods))
-            if obstacles[pair]:
-                scans.append(Scan(source, target, method, note=obstacles[pair]))
-                continue
-            one = scan(method, ready[source], ready[target], ends, delays, settings)
-            scans.append(replace(one, delay=one.delay * step, delays=one.delays * step))
+            progress(len(scans), each * len(obstacles))
+            if why:
+                scans += [Scan(a, b, method, note=why), Scan(b, a, method, note=why)]
+            else:
+                scans += both_ways(method, ready[a], ready[b], ends, delays, settings)
     progress(len(scans), len(scans))
-    scans, each = verdicts.corrected(scans), 2 * len(settings.methods)
+    scans = verdicts.corrected(scans)
 
     concluded = [
         verdicts.cannot_tell(a, b, why)

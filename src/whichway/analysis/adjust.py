@@ -1,4 +1,4 @@
-"""Taking out of a series what follows the clock, and could pass for a link to any other that does."""
+"""Taking out what follows the clock, and could pass for a link to any other series that does."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -18,11 +18,14 @@ _NOTHING_LEFT = 1e-4
 
 
 class Adjusted(NamedTuple):
-    """A standardised series, what was taken out of it, and whether that was all there was."""
+    """A standardised series, what was taken out of it in the same units, and how."""
 
     values: Array
-    removed: list[str]
+    removed: Array
+    patterns: list[Pattern]
+    logarithm: bool
     exhausted: bool
+    """Whether trends and cycles were all there was."""
 
 
 def standardised(values: Array) -> Array:
@@ -31,14 +34,27 @@ def standardised(values: Array) -> Array:
     return (values - np.nanmean(values)) / (np.nanstd(values) or 1)
 
 
+def _grows_in_proportion(values: Array, ends: Array, most: int) -> bool:
+    """Whether a slow, positive series is far better predicted on a log scale (Box and Cox 1964)."""
+    if not 0 < 1.5 * np.nanmin(values) < np.nanmax(values):
+        return False
+    logs = np.log(values) - np.nanmean(np.log(values))
+    plain, logged = (autoregression.fit(v, ends, most) for v in (np.exp(logs), logs))
+    slow = logged.variance < 0.2 * np.nanvar(logs)
+    return bool(slow and plain.n * np.log(plain.variance / logged.variance) > 20)
+
+
 def adjust(values: Array, ends: Array, settings: Settings) -> Adjusted:
     """Remove patterns for as long as one pays for its parameters.
 
     A pattern is judged by how much it helps an autoregression to predict the series (Schwarz's
     criterion), so the drift of a random walk, which helps nothing, is not taken for a trend.
     """
-    values, times = standardised(values), np.arange(len(values))
-    most = autoregression.longest_order(values, ends, 6)
+    most, logarithm = autoregression.longest_order(values, ends, 6), settings.logarithm
+    if logarithm is None:
+        logarithm = _grows_in_proportion(values, ends, most)
+    logarithm = bool(logarithm and np.nanmin(values) > 0)
+    values, times = standardised(np.log(values) if logarithm else values), np.arange(len(values))
     chosen: list[Pattern] = []
 
     def remove(pattern: Pattern) -> None:
@@ -65,12 +81,11 @@ def adjust(values: Array, ends: Array, settings: Settings) -> Adjusted:
         if best is None or lowest >= score(values, 0):
             break
         remove(best)
-    exhausted = bool(np.nanstd(values) <= _NOTHING_LEFT)
-    for jump in (jump for pattern in chosen for jump in pattern.jumps):
-        # A shift placed one step off would leave a spike at the same time in every series.
-        values[max(jump - 2, 0) : jump + 2] = np.nan
-    labels = list(dict.fromkeys(pattern.label for pattern in chosen))
-    return Adjusted(standardised(values), labels, exhausted)
+    removed = sum((pattern.fitted for pattern in chosen), np.zeros(len(values)))
+    # A pure wave needs no pattern: its own past predicts it exactly.
+    order, variance, n = autoregression.fit(values, ends, most)
+    exhausted = np.nanstd(values) <= _NOTHING_LEFT or (variance < 1e-14 and n > 3 * order)
+    return Adjusted(values, removed, chosen, logarithm, bool(exhausted))
 
 
 def _candidates(values: Array, ends: Array, settings: Settings) -> Iterator[Pattern]:

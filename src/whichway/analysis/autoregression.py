@@ -48,7 +48,7 @@ def fit(values: Array, ends: Array, most: int) -> Fit:
 
 
 def wanders(values: Array, ends: Array) -> bool:
-    """Whether the series is as free to drift as a random walk (the augmented Dickey–Fuller test)."""
+    """Whether the series drifts like a random walk, by the augmented Dickey–Fuller test."""
     order = fit(values, ends, longest_order(values, ends, 6)).order
     columns = own_rows(values, ends, order).columns
     if columns.shape[1] < order + 5:

@@ -9,15 +9,18 @@ from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
+from scipy.ndimage import uniform_filter1d
 
 from whichway.analysis import autoregression
 from whichway.analysis.settings import Settings
 from whichway.embedding import Rows
 from whichway.kernels.kmeans import kmeans
 from whichway.kernels.lanes import Array
+from whichway.series import own_noise
 
 _OWN_INPUTS = 4
 _CONDITION_INPUTS = 2
+_ROWS_FOR_A_CURVE = 80
 _ROWS_TO_CHOOSE_FROM = 4000
 # Below this share of the linear model's error, a nonlinear model leaves no room for a linear test.
 _STRONGLY_NONLINEAR = 0.8
@@ -38,6 +41,7 @@ class Baseline:
     order: int
     nonlinear_order: int
     linear: bool
+    variance: float
 
 
 class _Model(NamedTuple):
@@ -49,34 +53,42 @@ class _Model(NamedTuple):
 def fit(
     values: Array, conditions: list[Array], ends: Array, reach: int, settings: Settings
 ) -> Baseline | None:
-    """Model `values` on its past and on `reach` lags of each condition. None if rows are too few."""
+    """Model `values` on its past and `reach` lags of each condition. None if rows are too few."""
     most = autoregression.longest_order(values, ends)
     order = settings.history or autoregression.fit(values, ends, most).order
     own = settings.history or max(order, min(_OWN_INPUTS + 1, most))
     channels = np.array([values, *conditions])
-    while True:
-        lags = (range(1), range(1, -own, -1)), (range(1, len(channels)), range(0, -reach, -1))
-        rows = Rows(channels, lags, ends)
-        if reach == 1 or rows.n >= max(5 * len(rows.taps), np.isfinite(values).sum() / 4):
-            break
-        reach -= 1
+
+    def embed(own: int, reach: int) -> Rows:
+        return Rows(
+            channels,
+            [(range(1), range(1, -own, -1)), (range(1, len(channels)), range(0, -reach, -1))],
+            ends,
+        )
+
+    rows = embed(own, reach)
+    while reach > 1 and rows.n < max(5 * len(rows.taps), np.isfinite(values).sum() / 4):
+        rows = embed(own, reach := reach - 1)
+    model = _choose(rows, own, settings) if rows.n >= len(rows.taps) + 8 else _Model((), 0, 0)
+    if not model.inputs:
+        # The lags that were only candidates for the nonlinear part would cost rows.
+        rows = embed(own := order, reach)
     if rows.n < len(rows.taps) + 8:
         return None
     future, past = rows.columns[0], rows.columns[1:].T
     linear = np.column_stack([np.ones(rows.n), past])
-    model = _choose(future, linear, past, own, settings)
     plain = future - linear @ np.linalg.lstsq(linear, future)[0]
     left, state = plain, past[:, :1]
     if model.inputs:
         design = np.hstack([linear, _features(past[:, model.inputs], model.centres, settings.seed)])
         left = future - design @ np.linalg.solve(_ridged(design), design.T @ future)
-    simple = left.var() >= _STRONGLY_NONLINEAR * plain.var() or not model.inputs
+    simple = bool(left.var() >= _STRONGLY_NONLINEAR * plain.var())
     nonlinear_order = sum(column < own for column in model.inputs)
     if not simple:
         # One lag more than prediction needs, in case the source recalls what the target forgot.
         state = past[:, sorted({*model.inputs, min(nonlinear_order, own - 1)})]
-    noise = np.random.default_rng(settings.seed).standard_normal(rows.n)
-    innovations = left + max(_DITHER * plain.std(), 1e-7) * noise
+    noise = own_noise(future, settings.seed)
+    innovations = _levelled(left + max(_DITHER * plain.std(), 1e-7) * noise)
 
     def over_time(columns: Array, ahead: int = 0) -> Array:
         out = np.full((len(values), *columns.shape[1:]), np.nan)
@@ -91,14 +103,22 @@ def fit(
         own,
         nonlinear_order,
         simple,
+        float(left.var()),
     )
 
 
-def _choose(future: Array, linear: Array, past: Array, own: int, settings: Settings) -> _Model:
-    """The inputs of the nonlinear part, by leave-one-out error: own lags in turn, then conditions."""
-    every = slice(None, None, -(-len(future) // _ROWS_TO_CHOOSE_FROM))
-    future, linear, past = future[every], linear[every], past[every]
-    n = len(future)
+def _levelled(innovations: Array) -> Array:
+    """Divide out slow changes of size, which two series may share as they can share a trend."""
+    window = max(len(innovations) // 10, 50)
+    sizes = uniform_filter1d(abs(innovations), window, mode="reflect")
+    return innovations / sizes if sizes.max() > 2 * sizes.min() else innovations
+
+
+def _choose(rows: Rows, own: int, settings: Settings) -> _Model:
+    """The nonlinear part, by leave-one-out error: own lags in turn, then those of conditions."""
+    columns = rows.columns[:, :: -(-rows.n // _ROWS_TO_CHOOSE_FROM)]
+    future, past, n = columns[0], columns[1:].T, columns.shape[1]
+    linear = np.column_stack([np.ones(n), past])
 
     def tried(inputs: tuple[int, ...], centres: int) -> _Model:
         extra = [_features(past[:, inputs], centres, settings.seed)] if inputs else []
@@ -119,7 +139,7 @@ def _choose(future: Array, linear: Array, past: Array, own: int, settings: Setti
         ]
 
     plain = tried((), 0)
-    if settings.nonlinear is False:
+    if not (n >= _ROWS_FOR_A_CURVE if settings.nonlinear is None else settings.nonlinear):
         return plain
     counts = [own] if settings.history else range(1, min(own, _OWN_INPUTS) + 1)
     models = [*([] if settings.nonlinear else [plain]), *best([tuple(range(c)) for c in counts])]

@@ -11,6 +11,8 @@ from whichway.analysis.result import Name
 from whichway.analysis.settings import Settings
 from whichway.kernels.lanes import Array
 
+_CLEARLY = 0.9
+
 
 @dataclass(frozen=True)
 class Column:
@@ -32,16 +34,32 @@ def prepare(
     settings: Settings,
 ) -> Column:
     """Make the column's choices, and put them into words."""
-    values, said = adjusted.values, []
-    if adjusted.removed:
-        said.append("removed " + ", ".join(adjusted.removed))
-    source = values
-    if autoregression.wanders(values, ends) if settings.difference is None else settings.difference:
+    raw, values = adjusted.values + adjusted.removed, adjusted.values.copy()
+    for jump in (jump for pattern in adjusted.patterns for jump in pattern.jumps):
+        # A shift placed one step off would leave a spike at the same time in every series.
+        values[max(jump - 2, 0) : jump + 2] = np.nan
+    labels = list(dict.fromkeys(pattern.label for pattern in adjusted.patterns))
+    model = baseline.fit(standardised(values), conditions, ends, reach, settings)
+    if labels and model and not (settings.trend or settings.season or settings.shifts):
+        # A rhythm that the series makes by itself is part of its state, and has to stay.
+        own = baseline.fit(standardised(raw), conditions, ends, reach, settings)
+        if own and not own.linear and own.variance < _CLEARLY * model.variance * np.nanvar(values):
+            values, model, labels = raw, own, []
+    said = ["took logarithms"] * adjusted.logarithm + ["removed " + ", ".join(labels)] * bool(
+        labels
+    )
+    source = values = standardised(values)
+    # Where some level shifts were found, smaller ones were missed, and only changes are free of them.
+    shifting = bool(labels) and any(pattern.jumps for pattern in adjusted.patterns)
+    if (
+        (shifting or autoregression.wanders(values, ends))
+        if settings.difference is None
+        else settings.difference
+    ):
         changes = np.diff(values, prepend=np.nan)
         changes[ends[:-1]] = np.nan
         source = standardised(changes)
         said.append("as a source, its changes are used")
-    model = baseline.fit(values, conditions, ends, reach, settings)
     if model is not None:
         kind = "linear" if model.linear else "nonlinear"
         said.append(f"as a target, it has a {kind} model with a history of {model.order}")

@@ -78,10 +78,10 @@ def level_shifts(values: Array, most: int) -> Iterator[Pattern]:
         if not gain:
             return
         splits |= {span: best_split(*span) for span in ((start, cut), (cut, stop))}
-        jumps = np.sort([seen[begin] for begin, _ in splits if begin])
+        jumps = sorted(int(seen[begin]) for begin, _ in splits if begin)
         levels = _means(values, np.searchsorted(jumps, np.arange(len(values)), side="right"))
         label = "a level shift" if count == 1 else f"{count} level shifts"
-        yield Pattern(label, levels, 2.5 * count, tuple(jumps.tolist()))
+        yield Pattern(label, levels, 2.3 * count, tuple(jumps))
 
 
 def season(values: Array, period: float, harmonics: int | None = None) -> Pattern:
@@ -90,7 +90,7 @@ def season(values: Array, period: float, harmonics: int | None = None) -> Patter
     if harmonics is None and period == round(period):
         return Pattern(label, _means(values, times % round(period)), 1 + period / 2)
     waves = _waves(times, period, harmonics or min(int(period // 2), 6))
-    return Pattern(label, _regress(values, waves), 1 + waves.shape[1])
+    return Pattern(label, _regress(values, waves), 1.5 + waves.shape[1])
 
 
 def _waves(times: Array, period: float, harmonics: int) -> Array:
@@ -122,7 +122,9 @@ def seasons(values: Array) -> Iterator[Pattern]:
         whole = round(overtone * period)
         if whole * _FEWEST_CYCLES <= size and abs(overtone / whole - 1 / period) < 0.5 / size:
             yield season(values, whole)
-            yield season(values, whole / overtone, 1)._replace(cost=2.5)
+            yield season(values, whole / overtone, 1)._replace(
+                cost=2.2 if whole <= 24 and overtone == 1 else 3.2
+            )
 
 
 def _crest_offset(power: Array, peak: int) -> float:

@@ -15,7 +15,8 @@ Kind: TypeAlias = Literal["one way", "both ways", "no evidence", "cannot tell"]
 
 CAVEAT = (
     "This is predictive evidence: a link means that the source's past improves the prediction of "
-    "the target. An unmeasured common driver can produce it, and so can a path through a third series."
+    "the target. An unmeasured common driver can produce it, and so can a path through a "
+    "third series."
 )
 
 

@@ -1,5 +1,6 @@
 """One index for one direction: try every delay, and weigh the best against surrogates."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,12 +20,14 @@ from whichway.parallel import spread
 
 # These compare simultaneous states, and exceed their null both ways once series are coupled at all.
 CROSS_MAPPED = ("ccm", "si1", "si2")
-ROWS_FOR_NONLINEAR = 50
+ROWS_FOR_NONLINEAR = 40
 TOO_SHORT = f"too short for the nonlinear indices, which need {ROWS_FOR_NONLINEAR} complete rows"
+ECHO = "too weak to tell from an echo of the opposite link"
 
 _FIRST_SURROGATES = 49
 # The linear test hears no more from a value than this many robust standard deviations.
 _LOUDEST = 4.0
+_ECHO_SHARE, _LOUDEST_ECHO = 0.2, 0.06
 
 
 class _Plan(NamedTuple):
@@ -36,10 +39,22 @@ class _Plan(NamedTuple):
     caveat: str = ""
 
 
-def scan(
+def both_ways(
+    method: str, a: Column, b: Column, ends: Array, delays: Array, settings: Settings
+) -> list[Scan]:
+    """Test a → b and b → a with one index. The scans' delays are in the recording's rows."""
+    scans = [_scan(method, *way, ends, delays, settings) for way in ((a, b), (b, a))]
+    out, step = [], settings.stride or 1
+    for one, opposite, target in zip(scans, scans[::-1], (b, a), strict=True):
+        if target.baseline and not target.baseline.linear:
+            one = _without_echo(one, opposite, settings.alpha)
+        out.append(replace(one, delay=one.delay * step, delays=one.delays * step))
+    return out
+
+
+def _scan(
     method: str, source: Column, target: Column, ends: Array, delays: Array, settings: Settings
 ) -> Scan:
-    """Test `source` → `target` with one index."""
     names, model, index = (
         (source.name, target.name, method),
         target.baseline,
@@ -50,14 +65,11 @@ def scan(
     if method != "granger" and np.isfinite(model.innovations).sum() < ROWS_FOR_NONLINEAR:
         return Scan(*names, note=TOO_SHORT)
     plan = _plan(method, index, source, target, model, ends, delays, settings)
-    parts = {
-        key: np.split(value, ends[:-1]) for key, value in plan.options.items() if key == "condition"
-    }
-    options = index.accepted(**(plan.options | parts), seed=settings.seed)
-    trials = np.split(plan.target, ends[:-1])
+    options = index.accepted(**plan.options, seed=settings.seed)
 
     def run(series: Array, delay: int) -> Any:
-        return index(np.split(series, ends[:-1]), trials, **options, **index.accepted(delay=delay))
+        # The plan has blanked every row that would reach across the start of a trial.
+        return index(series, plan.target, **options, **index.accepted(delay=delay))
 
     results = spread(lambda delay: run(plan.source, delay), plan.delays.tolist(), rows=4 * ends[-1])
     values = np.array([result.xy for result in results])
@@ -68,19 +80,22 @@ def scan(
     def null_of(numbers: range) -> Array:
         return null_values(lambda i: run(make(i)[0], int(plan.delays[0])).xy, numbers, ends[-1])
 
-    # An estimate that the first surrogates already reach often has nothing to gain from more.
+    def weigh(null: Array) -> Array:
+        p = _against(values, null)
+        if method == "granger":
+            # The F test knows the far tail; the surrogates know whether its assumptions hold.
+            p = np.array(
+                [_linear_p(result, null, one) for result, one in zip(results, p, strict=True)]
+            )
+        return _over_delays(p)
+
     null = null_of(range(_FIRST_SURROGATES))
-    if exceedances(np.nanmax(values), null) < 3:
-        null = np.append(null, null_of(range(_FIRST_SURROGATES, settings.surrogates)))
     if len(null) < _FIRST_SURROGATES // 2:
         return Scan(*names, note="the index is undefined on most surrogates")
-    p = np.array([1.0 if np.isnan(value) else extrapolated(value, null) for value in values])
-    if method == "granger":
-        # The F test knows the far tail; the surrogates know whether its assumptions hold.
-        p = np.array([_linear_p(result, null, one) for result, one in zip(results, p, strict=True)])
-    # Short delays are the likelier, so the allowance for error is shared out as 1 / rank.
-    shares = 1 / np.arange(1, len(p) + 1)
-    corrected = p * shares.sum() / shares
+    # An estimate that is far from any claim has nothing to gain from more surrogates.
+    if weigh(null).min() < 4 * settings.alpha:
+        null = np.append(null, null_of(range(_FIRST_SURROGATES, settings.surrogates)))
+    corrected = weigh(null)
     best = int(np.nanargmax(values) if corrected.min() < settings.alpha else np.argmin(corrected))
     return Scan(
         *names,
@@ -98,6 +113,29 @@ def scan(
         values=values,
         null=null,
     )
+
+
+def _without_echo(one: Scan, opposite: Scan, alpha: float) -> Scan:
+    """Allow for the trace that a link leaves in the opposite direction, if that target is nonlinear.
+
+    No model of nonlinear dynamics is exact, and a series that they drive knows some of the misfit.
+    """
+    if not (one.unit == "nats" and one.p < 1 and opposite.p <= alpha):
+        return one
+    echo = min(_ECHO_SHARE * (opposite.value - opposite.null.mean()), _LOUDEST_ECHO)
+    p = _over_delays(_against(one.values - echo, one.null)).min()
+    lost = ECHO if one.p <= alpha < p else ""
+    return replace(one, p=float(np.clip(p, one.p, 1)), note=one.note or lost)
+
+
+def _against(values: Array, null: Array) -> Array:
+    return np.array([1.0 if np.isnan(value) else extrapolated(value, null) for value in values])
+
+
+def _over_delays(p: Array) -> Array:
+    """Bonferroni's correction. Short delays are the likelier, so its shares fall as 1 / rank."""
+    shares = 1 / np.arange(1, len(p) + 1)
+    return p * shares.sum() / shares
 
 
 def _linear_p(result: Any, null: Array, p: float) -> float:
@@ -122,7 +160,9 @@ def _plan(
             theiler = min(autoregression.memory(target.values), len(target.values) // 10)
         caveat = "shows coupling, but not its direction"
         options = {"m": m, "theiler": theiler}
-        return _Plan(source.values, target.values, options, np.zeros(1, int), m, caveat)
+        states = target.values.copy()
+        states[ends[:-1]] = np.nan
+        return _Plan(source.values, states, options, np.zeros(1, int), m, caveat)
     # Every delay gets the same rows, so that one null serves them all.
     innovations, history = model.innovations.copy(), settings.source_history or 1
     for start in (0, *ends[:-1]):

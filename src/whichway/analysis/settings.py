@@ -23,6 +23,7 @@ class Settings:
     trend: int | None
     season: float | None
     shifts: int | None
+    logarithm: bool | None
     difference: bool | None
     nonlinear: bool | None
     stride: int | None
@@ -49,7 +50,7 @@ class Settings:
         }.items():
             if getattr(self, name) is not None:
                 checks.whole(name, getattr(self, name), least, most)
-        for name in ("difference", "nonlinear"):
+        for name in ("logarithm", "difference", "nonlinear"):
             if getattr(self, name) is not None:
                 checks.flag(name, getattr(self, name))
         if self.season is not None and 0 < checks.real("season", self.season, zero=True) < 2:

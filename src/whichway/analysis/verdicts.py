@@ -8,7 +8,7 @@ from scipy.special import ndtr
 
 from whichway.analysis.column import Column
 from whichway.analysis.result import Name, Scan, Verdict
-from whichway.analysis.scan import CROSS_MAPPED, TOO_SHORT
+from whichway.analysis.scan import CROSS_MAPPED, ECHO, TOO_SHORT
 from whichway.inference.pvalues import holm
 
 # Series this well correlated are one signal, as far as prediction can tell.
@@ -82,6 +82,8 @@ def conclude(a: Column, b: Column, scans: list[Scan], alpha: float, pairs: int) 
             reverse = (
                 "the reverse could not be tested" if untested else "no evidence for the reverse"
             )
+            if any(scan.note == ECHO for scan in scans):
+                reverse = f"the reverse is {ECHO}"
             text = f"One way: {text}; {reverse}."
         text += f" This rests on the linear test alone: the data are {TOO_SHORT}." * short
         return Verdict(pair, "both ways" if len(links) == 2 else "one way", links, text)

@@ -21,7 +21,7 @@ def plus_one(value: float, null: Array) -> float:
 
 
 def extrapolated(value: float, null: Array) -> float:
-    """`plus_one`, or beyond its reach the tail of a gamma curve with the null's first three moments.
+    """`plus_one` or, beyond its reach, the tail of a gamma curve with the null's three moments.
 
     A negative skew counts as none, and the tail is widened for the error in the moments.
     """
@@ -40,7 +40,7 @@ def extrapolated(value: float, null: Array) -> float:
 
 
 def holm(p: Array) -> Array:
-    """Holm's correction, which bounds the chance of any false claim however the tests are related."""
+    """Holm's correction, which bounds the chance of any false claim for tests of any kind."""
     order, out = np.argsort(p, kind="stable"), np.empty(len(p))
     out[order] = np.minimum(np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)), 1)
     return out

@@ -66,7 +66,7 @@ def significance(
     seed: int = 0,
     **options: Any,
 ) -> Significance:
-    """Test `index(x, y, **options)` in each direction against surrogates of that direction's source.
+    """Test `index(x, y, **options)` in each direction against surrogates of the source.
 
     A small p says that the source matters to the index. That is a direction only if the target's
     history is long enough and no trend or season is shared; `whichway.analyse` sees to both.

@@ -84,7 +84,7 @@ CAUSES = {
         f"The authors' convergence check set a ρ under {_SMALL_RHO} to zero.", ("ccm",), _rho_zeroed
     ),
     "nlgc_periodic": Cause(
-        "In periodic cells the authors' NLGC is NaN, or the noise of a singular fit where ours is 0.",
+        "In periodic cells the authors' NLGC is NaN or, where ours is 0, a singular fit's noise.",
         ("nlgc",),
         lambda rows: (
             _periodic(rows)

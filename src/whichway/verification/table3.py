@@ -63,7 +63,7 @@ def printed() -> pd.DataFrame:
 
 
 def _with_their_ccm_slip(cube: xr.Dataset) -> xr.Dataset:
-    """Turning the printed CCM row round also turns the one cell that was right, so turn ours too."""
+    """Turning the printed CCM row round turns the one cell that was right, so turn ours too."""
     cell = cube.method_name == "ccm"
     for name, label in paper_options.CCM_UNSWAPPED.items():
         cell = cell & (cube[name] == label)
