@@ -4,11 +4,12 @@ import argparse
 import os
 import platform
 
-from benchmarks import analysis, authors, grid, peers, startup, threads
+from benchmarks import analysis, authors, discrete, grid, peers, startup, threads
 from benchmarks.timing import YARDSTICK_THEN, yardstick
 
 SUITES = {
     "peers": peers.run,
+    "discrete": discrete.run,
     "authors": authors.run,
     "threads": threads.run,
     "analysis": analysis.run,

@@ -1,0 +1,186 @@
+"""The compiled loops around the counting core.
+
+They share one file because Numba's cache would miss an edit to a callee in a sibling file.
+"""
+
+import numpy as np
+
+from whichway.compiled import inline, kernel
+from whichway.kernels.counting import table_information
+from whichway.kernels.lanes import Array
+
+UNUSABLE = 1 << 29
+"""The code of a row that is left out: beyond any table, and safe to add to itself."""
+SMALL_TABLE = 4096
+
+_CHUNK = 2048
+_COPIES = 4
+_COMMON = 256
+
+
+@kernel
+def narrow(values: Array, out: Array) -> tuple[int, int, int]:
+    """Copy the low bytes. Returns the extremes, and a bit for each value modulo 64 that occurs."""
+    low = high = np.int64(values[0])
+    seen = np.int64(0)
+    for i in range(len(values)):
+        value = np.int64(values[i])
+        low, high = min(low, value), max(high, value)
+        seen |= np.int64(1) << (value & 63)
+        out[i] = value
+    return int(low), int(high), int(seen)
+
+
+@kernel
+def recode(codes: Array, table: Array) -> None:
+    for i in range(len(codes)):
+        codes[i] = table[codes[i]]
+
+
+@kernel
+def roll(values: Array, ends: Array, shift: int) -> Array:
+    """`numpy.roll` within each trial."""
+    out, start = np.empty_like(values), 0
+    for end in ends:
+        if end > start:
+            step = shift % (end - start)
+            _copy(values[start : end - step], out[start + step : end])
+            _copy(values[end - step : end], out[start : start + step])
+        start = end
+    return out
+
+
+@inline
+def _copy(values: Array, out: Array) -> None:
+    for i in range(len(values)):
+        out[i] = values[i]
+
+
+@inline
+def _copies(cells: int) -> int:
+    """Successive rows go to different copies of a small table, so none waits for the last."""
+    return _COPIES if cells <= SMALL_TABLE // _COPIES else 1
+
+
+@kernel
+def information(channels: Array, taps: Array, sizes: Array, keep: Array, shape: Array) -> float:
+    """The estimate in bits, straight from the series. A row's taps are the digits of its cell."""
+    cells = shape[0] * shape[1] * shape[2]
+    mask, spill = _copies(cells) - 1, np.uint32(_copies(cells) * cells)
+    table, buffer = np.zeros(spill + 1, np.int32), np.empty(_CHUNK, np.uint32)
+    for start in range(0, len(keep), _CHUNK):
+        kept = keep[start : start + _CHUNK]
+        for i in range(len(kept)):
+            buffer[i] = i & mask
+        for tap in range(len(taps)):
+            line, size = channels[taps[tap, 0]][taps[tap, 1] + start :], sizes[taps[tap, 0]]
+            for i in range(len(kept)):
+                buffer[i] = buffer[i] * size + line[i]
+        for i in range(len(kept)):
+            buffer[i] = buffer[i] if kept[i] else spill
+        for i in range(len(kept)):
+            table[buffer[i]] += 1
+    return _bits(table, shape, len(keep))
+
+
+@kernel
+def shifted_information(
+    rest: Array, past: Array, ends: Array, shape: Array, shifts: Array
+) -> Array:
+    """The estimate for each shift of `past`. A row's cell is `rest + past`."""
+    cells = shape[0] * shape[1] * shape[2]
+    mask, spill = _copies(cells) - 1, np.uint32(_copies(cells) * cells)
+    table, buffer = np.empty(spill + 1, np.int32), np.empty(_CHUNK, np.uint32)
+    spaced, out = np.empty_like(rest), np.empty(len(shifts))
+    for i in range(len(rest)):
+        spaced[i] = rest[i] + (i & mask) * cells
+    for number, shift in enumerate(shifts):
+        table[:] = 0
+        start = 0
+        for end in ends:
+            if end > start:
+                step = shift % (end - start)
+                _count(spaced[start + step : end], past[start : end - step], buffer, table)
+                _count(spaced[start : start + step], past[end - step : end], buffer, table)
+            start = end
+        out[number] = _bits(table, shape, len(rest))
+    return out
+
+
+@inline
+def _count(rest: Array, past: Array, buffer: Array, table: Array) -> None:
+    spill = np.uint32(len(table) - 1)
+    for start in range(0, len(rest), _CHUNK):
+        some, others = rest[start : start + _CHUNK], past[start : start + _CHUNK]
+        for i in range(len(some)):
+            buffer[i] = min(np.uint32(some[i] + others[i]), spill)
+        for i in range(len(some)):
+            table[buffer[i]] += 1
+
+
+@kernel
+def _bits(table: Array, shape: Array, candidates: int) -> float:
+    """From the copies of a table, followed by the count of rows left out."""
+    cells, rows = shape[0] * shape[1] * shape[2], candidates - table[-1]
+    for copy in range(1, _copies(cells)):
+        other = table[copy * cells :]
+        for cell in range(cells):
+            table[cell] += other[cell]
+    cube = table[:cells].reshape((shape[0], shape[1], shape[2]))
+    nats = table_information(cube) if cells <= SMALL_TABLE else _large_table_information(cube)
+    return max(nats, 0.0) / (rows * np.log(2)) if rows else np.nan
+
+
+@kernel
+def _large_table_information(table: Array) -> float:
+    """As `table_information`, with a logarithm for each distinct small count, not for each cell."""
+    weights, total = np.zeros((8, _COMMON), np.int64), 0.0
+    by_a, by_b = np.empty(table.shape[1], np.int32), np.empty(table.shape[2], np.int32)
+    whole = np.empty(1, np.int32)
+    for given in range(len(table)):
+        by_b[:] = 0
+        whole[0] = 0
+        both = 0.0
+        for a in range(len(by_a)):
+            line, count = table[given, a], np.int32(0)
+            for b in range(len(line)):
+                by_b[b] += line[b]
+                count = np.int32(count + line[b])
+            by_a[a] = count
+            whole[0] += count
+            if count > 1:
+                both += _weigh(line, 1, weights)
+        if whole[0] > 1:
+            # In this grouping, a source that adds nothing cancels exactly.
+            both -= _weigh(by_a, -1, weights)
+            total += both + (_weigh(whole, 1, weights) - _weigh(by_b, -1, weights))
+    for size in range(2, _COMMON):
+        weight = 0
+        for copy in range(len(weights)):
+            weight += weights[copy, size]
+        total += weight * size * np.log(size)
+    return total
+
+
+@inline
+def _weigh(counts: Array, sign: int, weights: Array) -> float:
+    """Tally the small counts in `weights`, and return the sum of c log c over the others."""
+    total = 0.0
+    for i in range(len(counts)):
+        count = counts[i]
+        if count < _COMMON:
+            weights[i & 7, np.uint32(count)] += sign
+        else:
+            total += count * np.log(count)
+    return total
+
+
+@kernel
+def log_ratios(counts: tuple[Array, ...], codes: tuple[Array, ...]) -> Array:
+    """For each row, log₂ of its first two variables' counts over its last two's."""
+    out = np.empty(len(codes[0]))
+    for i in range(len(out)):
+        above = counts[0][np.uintp(codes[0][i])] * counts[1][np.uintp(codes[1][i])]
+        below = counts[2][np.uintp(codes[2][i])] * counts[3][np.uintp(codes[3][i])]
+        out[i] = np.log2(above / below) if above != below else 0.0
+    return out
