@@ -49,7 +49,7 @@ def prepare(
         labels
     )
     source = values = standardised(values)
-    # Where some level shifts were found, smaller ones were missed, and only changes are free of them.
+    # Where level shifts were found, smaller ones were missed, and only changes are free of them.
     shifting = bool(labels) and any(pattern.jumps for pattern in adjusted.patterns)
     if (
         (shifting or autoregression.wanders(values, ends))

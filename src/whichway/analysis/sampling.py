@@ -36,7 +36,7 @@ def stride(series: list[Array], ends: Array) -> int:
     step = 1
     while True:
         following = max(step + 1, round(step * 1.4))
-        if ends[-1] // following < _FEWEST_THINNED_ROWS:
+        if not series or ends[-1] // following < _FEWEST_THINNED_ROWS:
             return step
         if not all(smooth(values, *thin(ends, step)) for values in series):
             return step

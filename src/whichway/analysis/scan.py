@@ -116,7 +116,7 @@ def _scan(
 
 
 def _without_echo(one: Scan, opposite: Scan, alpha: float) -> Scan:
-    """Allow for the trace that a link leaves in the opposite direction, if that target is nonlinear.
+    """Allow for the trace that a link leaves in the opposite direction.
 
     No model of nonlinear dynamics is exact, and a series that they drive knows some of the misfit.
     """

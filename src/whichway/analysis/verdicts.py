@@ -94,8 +94,8 @@ def conclude(a: Column, b: Column, scans: list[Scan], alpha: float, pairs: int) 
             *pair, "they are coupled, but no index that can tell direction finds one"
         )
     if untested:
-        why = next(scan for scan in scans if scan.source == untested[0][0])
-        return cannot_tell(*pair, f"{why.source} → {why.target} could not be tested ({why.note})")
+        first = next(scan for scan in scans if scan.source == untested[0][0])
+        return cannot_tell(*pair, f"{first.source} → {first.target} could not be tested ({first.note})")
     if a.baseline and b.baseline:
         r, n = _correlation(a.baseline.innovations, b.baseline.innovations)
         if 2 * ndtr(-abs(r) * np.sqrt(n)) * pairs < alpha / 5:
