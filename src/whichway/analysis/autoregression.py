@@ -62,6 +62,25 @@ def wanders(values: Array, ends: Array) -> bool:
     return bool(slopes[0] > -min(2.86 * np.sqrt(variance * (inverse[0] ** 2).sum()), 0.15))
 
 
+def onset(source: Array, target: Array, given: Array, longest: int) -> int | None:
+    """The first of the source's lags up to `longest` that a linear prediction of `target` needs.
+
+    Each lag of a smooth source stands in for its neighbours, so the lag that predicts best alone
+    may come before the source can act. Taken together, the early ones drop out (by Schwarz's
+    criterion). None if the rows are too few to tell.
+    """
+    channels = np.array([target, source, *given.T])
+    blocks = (range(1), [1]), (range(2, len(channels)), [0]), (range(1, 2), range(1 - longest, 1))
+    rows = Rows(channels, blocks, np.array([len(target)]))
+    size = len(rows.taps)
+    if rows.n < 5 * size:
+        return None
+    gram = embedded_products(rows.channels, rows.taps, rows.keep)
+    squares = residuals(gram, np.array([size, *range(1, size), 0]))[-longest:, 0]
+    scores = rows.n * np.log(squares + 1e-300) + np.log(rows.n) * np.arange(longest)
+    return longest - int(np.argmin(scores))
+
+
 def memory(values: Array) -> int:
     """The first lag at which the autocorrelation is below 1/e."""
     centred = np.nan_to_num(values - np.nanmean(values))

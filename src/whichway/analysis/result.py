@@ -31,7 +31,7 @@ class Scan:
     delays, values
         The index at each delay that was tried. An index that has no delay has the one entry 0.
     delay, value
-        Those with the strongest evidence.
+        Those with the strongest evidence or, for a linear link, the first at which the source acts.
     null
         The index on surrogates of the source. It serves for every delay.
     p

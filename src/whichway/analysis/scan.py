@@ -14,7 +14,7 @@ from whichway.indices import INDICES
 from whichway.inference import surrogates
 from whichway.inference.directed import Directed
 from whichway.inference.pvalues import SMALLEST_P, exceedances, extrapolated
-from whichway.inference.significance import null_values
+from whichway.inference.testing import null_values
 from whichway.kernels.lanes import Array
 from whichway.parallel import spread
 
@@ -97,6 +97,11 @@ def _scan(
         null = np.append(null, null_of(range(_FIRST_SURROGATES, settings.surrogates)))
     corrected = weigh(null)
     best = int(np.nanargmax(values) if corrected.min() < settings.alpha else np.argmin(corrected))
+    if method == "granger" and corrected[best] < settings.alpha and plan.delays[0] == 1:
+        start = autoregression.onset(
+            source.values, plan.target, model.regressors, min(best + 5, len(values))
+        )
+        best = start - 1 if start and values[start - 1] > values[best] / 4 else best
     return Scan(
         *names,
         decides=not plan.caveat,

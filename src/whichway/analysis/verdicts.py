@@ -95,7 +95,9 @@ def conclude(a: Column, b: Column, scans: list[Scan], alpha: float, pairs: int) 
         )
     if untested:
         first = next(scan for scan in scans if scan.source == untested[0][0])
-        return cannot_tell(*pair, f"{first.source} → {first.target} could not be tested ({first.note})")
+        return cannot_tell(
+            *pair, f"{first.source} → {first.target} could not be tested ({first.note})"
+        )
     if a.baseline and b.baseline:
         r, n = _correlation(a.baseline.innovations, b.baseline.innovations)
         if 2 * ndtr(-abs(r) * np.sqrt(n)) * pairs < alpha / 5:

@@ -1,5 +1,5 @@
 """Whether an index is larger than chance would make it."""
 
-from whichway.inference.significance import Significance, Test, significance
+from whichway.inference.testing import Significance, Test, significance
 
 __all__ = ["Significance", "Test", "significance"]
