@@ -10,7 +10,7 @@ import whichway as ww
 
 
 def transitions(series, pasts):
-    """For each complete transition: (trial, t), the next state, what is given, the source's past."""
+    """Each complete transition: (trial, t), the next state, what is given, the source's past."""
     back = max(history + lag - 1 for history, lag in pasts)
     rows, dropped = [], 0
     for trial, parts in enumerate(zip(*series, strict=True)):

@@ -11,6 +11,7 @@ import typer
 
 from whichway import __version__
 from whichway.cli.analyse import analyse
+from whichway.cli.discrete import discrete
 from whichway.cli.simulate import simulate
 
 app = typer.Typer(
@@ -21,6 +22,7 @@ app = typer.Typer(
 )
 app.command()(analyse)
 app.command("analyze", hidden=True)(analyse)
+app.command()(discrete)
 app.command()(simulate)
 
 

@@ -32,6 +32,18 @@ def narrow(values: Array, out: Array) -> tuple[int, int, int]:
 
 
 @kernel
+def integers(values: Array, out: Array) -> tuple[int, int]:
+    """Copy the floats that are int32 values. Returns how many others are NaN, and are not."""
+    absent = others = 0
+    for i in range(len(values)):
+        value = values[i]
+        out[i] = value if abs(value) < 2.0**31 else 0.0
+        absent += value != value
+        others += out[i] != value
+    return absent, others - absent
+
+
+@kernel
 def recode(codes: Array, table: Array) -> None:
     for i in range(len(codes)):
         codes[i] = table[codes[i]]

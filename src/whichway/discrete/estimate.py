@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 import numpy as np
 
 from whichway.discrete import writeup
-from whichway.discrete.settings import Past, PerCondition, pasts
+from whichway.discrete.settings import SETTINGS, Past, PerCondition, pasts
 from whichway.discrete.states import SOURCE, TARGET, Condition, States, encode
 from whichway.discrete.transitions import Support, Transitions
 from whichway.kernels.lanes import Array
@@ -35,7 +35,7 @@ class TransferEntropy:
         self.source_history, self.source_lag = declared[SOURCE]
 
     def __repr__(self) -> str:
-        shown = ("bits", "n", "target_history", "source_history", "source_lag", "note")
+        shown = ("bits", "n", *SETTINGS, "note")
         return f"TransferEntropy({', '.join(f'{key}={getattr(self, key)!r}' for key in shown)})"
 
     @property
@@ -87,7 +87,7 @@ class TransferEntropy:
 
     def summary(self) -> dict[str, Any]:
         """The settings, the estimate and its support, as a row of the sensitivity grid."""
-        head = ("target_history", "source_history", "source_lag", "bits")
+        head = (*SETTINGS, "bits")
         support = vars(self.support).copy()
         if not support["condition_states"]:
             del support["condition_states"]
@@ -131,5 +131,5 @@ def transfer_entropy(
         As for the source, and required with a condition. Each may be a mapping by name.
     """
     states = encode(source, target, condition)
-    settings = target_history, source_history, source_lag, condition_history, condition_lag
-    return TransferEntropy(states, pasts(states, *settings))
+    settings = target_history, source_history, source_lag
+    return TransferEntropy(states, pasts(states, settings, (condition_history, condition_lag)))

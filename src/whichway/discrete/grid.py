@@ -1,13 +1,13 @@
 """The estimate at every declared combination of histories and lags."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from whichway.discrete.estimate import TransferEntropy
-from whichway.discrete.settings import PerCondition, declared, pasts
+from whichway.discrete.settings import PerCondition, declared, declared_shifts, pasts
 from whichway.discrete.shifts import against_shifts
-from whichway.discrete.states import Condition, encode
+from whichway.discrete.states import Condition, States, encode
 from whichway.parallel import spread
 from whichway.series import SeriesLike
 
@@ -32,18 +32,26 @@ def sensitivity(
     Each row is what `transfer_entropy` gives for it, or with `shifts` what `shift_test` gives. The
     p-values are not corrected for the number of rows.
     """
+    axes = target_histories, source_histories, source_lags
+    states = encode(source, target, condition)
+    return tabulate(states, axes, shifts, (condition_history, condition_lag))
+
+
+def tabulate(
+    states: States,
+    axes: Sequence[Iterable[int]],
+    shifts: Iterable[int] | None,
+    given: tuple[PerCondition, PerCondition],
+) -> "pd.DataFrame":
+    """The grid over the three `axes`. `given` is the conditions' history and lag."""
     import pandas as pd
 
-    states = encode(source, target, condition)
-    combinations = itertools.product(
-        declared("target_histories", target_histories),
-        declared("source_histories", source_histories),
-        declared("source_lags", source_lags),
-    )
-    steps = None if shifts is None else declared("shifts", shifts, most=states.codes.shape[1] - 1)
+    options = "target_histories", "source_histories", "source_lags"
+    combinations = itertools.product(*map(declared, options, axes))
+    steps = None if shifts is None else declared_shifts(states, shifts)
 
-    def row(settings: tuple[int, int, int]) -> dict[str, Any]:
-        found = TransferEntropy(states, pasts(states, *settings, condition_history, condition_lag))
+    def row(settings: tuple[int, ...]) -> dict[str, Any]:
+        found = TransferEntropy(states, pasts(states, settings, given))
         return (found if steps is None else against_shifts(found, steps)).summary()
 
     return pd.DataFrame(spread(row, combinations, rows=states.codes.shape[1]))

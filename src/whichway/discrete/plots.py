@@ -93,12 +93,12 @@ def plot_local(result: TransferEntropy | ShiftTest, ax: "Axes | None" = None) ->
         starts = np.arange(0, len(local), width)
         low, high, total = (way.reduceat(local, starts) for way in (np.minimum, np.maximum, np.add))
         means, at = total / np.diff(starts, append=len(local)), samples[starts]
-        axes.vlines(at, low, high, color=_BLUE, alpha=0.3, label=f"Range of each {width:,}")
+        axes.vlines(at, low, high, color=_BLUE, alpha=0.3, label=f"Range of {width:,} in a row")
         axes.plot(at, means, ".", color=_BLUE, ms=3, label="Their mean")
     axes.axhline(0, color="black", lw=0.6)
     axes.axhline(estimate.bits, color=_ORANGE, label=f"Estimate, {estimate.bits:.3g}")
     if 1 < len(ends) <= _MOST_TRIAL_MARKS:
         full = axes.get_xaxis_transform()
-        axes.vlines(ends[:-1] - 0.5, 0, 1, _GREY, "--", "End of a trial", transform=full)
+        axes.vlines(ends[:-1] - 0.5, 0, 1, _GREY, "--", label="End of a trial", transform=full)
     axes.locator_params(axis="x", integer=True)
     return _finish(axes, "Sample", "Local transfer entropy (bits)")

@@ -1,6 +1,6 @@
 """The histories and lags that the analyst declares."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from whichway import checks
@@ -8,6 +8,8 @@ from whichway.discrete.states import States
 
 PerCondition: TypeAlias = int | Mapping[Any, int] | None
 """One number for every condition, or one for each by name."""
+
+SETTINGS = ("target_history", "source_history", "source_lag")
 
 
 class Past(NamedTuple):
@@ -23,23 +25,13 @@ class Past(NamedTuple):
 
 
 def pasts(
-    states: States,
-    target_history: int,
-    source_history: int,
-    source_lag: int,
-    condition_history: PerCondition,
-    condition_lag: PerCondition,
+    states: States, settings: Sequence[int], given: tuple[PerCondition, PerCondition]
 ) -> list[Past]:
-    """Check the settings, and return the past of each series in `states`."""
-    histories = _each("condition_history", condition_history, states)
-    lags = _each("condition_lag", condition_lag, states)
-    return [
-        Past(
-            checks.whole("source_history", source_history), checks.whole("source_lag", source_lag)
-        ),
-        Past(checks.whole("target_history", target_history), 1),
-        *map(Past, histories, lags),
-    ]
+    """Check k, l and d, and the conditions' history and lag. Returns each series' past."""
+    own, history, lag = map(checks.whole, SETTINGS, settings)
+    histories = _each("condition_history", given[0], states)
+    lags = _each("condition_lag", given[1], states)
+    return [Past(history, lag), Past(own, 1), *map(Past, histories, lags)]
 
 
 def _each(option: str, value: PerCondition, states: States) -> list[int]:
@@ -67,3 +59,7 @@ def declared(option: str, values: Iterable[int], most: float = float("inf")) -> 
     if not found:
         raise ValueError(f"{option} is empty")
     return list(found)
+
+
+def declared_shifts(states: States, shifts: Iterable[int]) -> list[int]:
+    return declared("shifts", shifts, most=max(int(states.lengths.max()) - 1, 1))

@@ -9,7 +9,7 @@ import numpy as np
 
 from whichway.discrete import _loops, writeup
 from whichway.discrete.estimate import TransferEntropy, transfer_entropy
-from whichway.discrete.settings import PerCondition, declared
+from whichway.discrete.settings import PerCondition, declared_shifts
 from whichway.discrete.states import SOURCE, Condition
 from whichway.discrete.transitions import Transitions, Variable, fits_table, local_values
 from whichway.inference.pvalues import plus_one
@@ -113,7 +113,7 @@ def against_shifts(observed: TransferEntropy, shifts: Iterable[int]) -> ShiftTes
     """Test an estimate that has been made already."""
     transitions = observed.transitions
     lengths = transitions.states.lengths
-    steps = declared("shifts", shifts, most=max(lengths.max() - 1, 1))
+    steps = declared_shifts(transitions.states, shifts)
     shortest = lengths[lengths > transitions.back].min(initial=lengths.max())
     if max(steps) >= shortest:
         raise ValueError(

@@ -135,27 +135,30 @@ def _whole_numbers(title: str, data: Any) -> tuple[Array, Array | None]:
     if hasattr(data, "mask") and isinstance(data, np.ma.MaskedArray):
         gaps = np.ma.getmaskarray(data)
         raw = np.where(gaps, np.zeros((), raw.dtype), raw)
+    absent = None
     if raw.dtype.kind not in "biuf":
         # NumPy turns every entry of a list into text if one is.
         raw, absent = _from_objects(title, data if isinstance(data, list | tuple) else raw)
-        gaps = absent if gaps is None else gaps | absent
     elif raw.dtype.kind == "f":
-        absent = np.isnan(raw)
-        gaps = absent if gaps is None else gaps | absent
-        raw = _from_floats(title, np.where(absent, 0, raw) if absent.any() else raw)
-    elif raw.dtype == np.uint64:
+        raw, absent = _from_floats(title, raw)
+    elif raw.dtype.kind == "u" and raw.itemsize == 8:
         raw = raw.astype(np.int64 if raw.max(initial=0) < _EXACT else object)
+    if absent is not None:
+        gaps = absent if gaps is None else gaps | absent
     return raw, gaps if gaps is not None and gaps.any() else None
 
 
-def _from_floats(title: str, raw: Array) -> Array:
-    with np.errstate(invalid="ignore"):
-        whole = raw.astype(np.int64)
-    if (whole == raw).all() and float(raw.max(initial=0)) < _EXACT:
-        return whole
+def _from_floats(title: str, raw: Array) -> tuple[Array, Array | None]:
+    whole = np.empty(len(raw), np.int32)
+    absent, others = _loops.integers(np.ascontiguousarray(raw, np.float64), whole)
+    if not others:
+        return whole, np.isnan(raw) if absent else None
     if (wrong := not_whole(raw)).any():
         _refuse(title, raw[wrong.argmax()], int(wrong.argmax()))
-    return _from_objects(title, raw)[0]
+    gaps = np.isnan(raw)
+    if np.nanmax(abs(raw)) < _EXACT:
+        return np.where(gaps, 0, raw).astype(np.int64), gaps
+    return _from_objects(title, raw.tolist())
 
 
 def not_whole(values: Array) -> Array:
@@ -190,10 +193,9 @@ def _number_few(samples: Array, out: Array) -> Array | None:
     """The states, with their codes in `out`, if they lie within 64 of each other."""
     if samples.dtype == object:
         return None
-    if samples.dtype not in (np.int32, np.int64):
-        # Two compiled versions are enough.
-        samples = samples.astype(np.int32 if samples.itemsize < 4 else np.int64)
-    low, high, seen = _loops.narrow(np.ascontiguousarray(samples), out)
+    # Two compiled versions are enough.
+    kind = np.int32 if np.can_cast(samples.dtype, np.int32) else np.int64
+    low, high, seen = _loops.narrow(np.ascontiguousarray(samples, kind), out)
     if high - low >= 64:
         return None
     states = np.array([state for state in range(low, high + 1) if seen >> (state & 63) & 1])
