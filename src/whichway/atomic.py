@@ -1,5 +1,6 @@
-"""Writing a file so that it is either whole or absent."""
+"""Writing a file or a folder so that it is either whole or absent."""
 
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,11 +10,23 @@ SUFFIX = ".partial"
 
 @contextmanager
 def replacing(path: str | Path) -> Iterator[Path]:
-    """Yield a name to write under; the file moves to `path` if the block ends without error."""
+    """Yield a name to write under; it moves to `path` if the block ends without error.
+
+    A folder can take the place of nothing, or of an empty folder.
+    """
     partial = Path(f"{path}{SUFFIX}")
     partial.parent.mkdir(parents=True, exist_ok=True)
+    # A killed writer leaves its files behind.
+    _remove(partial)
     try:
         yield partial
         partial.replace(path)
     finally:
-        partial.unlink(missing_ok=True)
+        _remove(partial)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)

@@ -1,4 +1,4 @@
-"""Which figures and tables a study yields, and which cubes each one reads.
+"""Which figures and tables a study yields, what each one shows, and which cubes it reads.
 
 It imports no plotting code, so that the workflow can ask at no cost.
 """
@@ -20,6 +20,23 @@ _FIGURES = {
     "figureS2b": _ULAM,
     "figureS3a": _ULAM,
     "figureS3b": _ULAM,
+}
+
+CAPTIONS = {
+    "figure2": "Correlations between the indices, for each system and length of series.",
+    "figure3": "Linear process: each index against the coupling, with the closed forms dashed.",
+    "figure4a": "Ulam lattice: each index against the coupling, in both directions.",
+    "figure4b": "One-way Hénon maps: each net index against the coupling.",
+    "figure5a": "Identical two-way Hénon maps: each net index over both couplings.",
+    "figure5b": "Non-identical two-way Hénon maps: each net index over both couplings.",
+    "figureS1": "Ulam lattice: how each net index on changed series correlates with its baseline.",
+    "figureS2a": "Ulam lattice: the effect of standardising and scaling.",
+    "figureS2b": "Ulam lattice: the effect of rounding.",
+    "figureS3a": "Ulam lattice: the effect of missing values.",
+    "figureS3b": "Ulam lattice: the effect of observation noise.",
+    "table3": "Ulam lattice: the sensitivity of each net index to length and to each perturbation.",
+    "tableS1": "The options of each index in each experiment.",
+    "tableS2": "The time that each index took. It differs from run to run.",
 }
 
 

@@ -1,7 +1,8 @@
 """One experiment's results as a labelled array, and its NetCDF file. See docs/cubes.md."""
 
+import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -77,13 +78,29 @@ def write_cube(cube: xr.Dataset, path: str | Path) -> None:
 
 def open_cube(path: str | Path) -> xr.Dataset:
     """Read a whole cube into memory and close its file."""
-    cube = xr.load_dataset(path, engine="netcdf4", decode_timedelta=False)
+    try:
+        cube = xr.load_dataset(path, engine="netcdf4", decode_timedelta=False)
+    except (OSError, RuntimeError) as error:
+        error.add_note(f"If {path} is damaged, delete it and run again.")
+        raise
     found = cube.attrs.get("format_version")
     if found is None:
         raise ValueError(f"{path} is not a cube: it has no format_version")
     if found != FORMAT_VERSION:
         raise ValueError(f"{path} has cube format {found}; this whichway reads {FORMAT_VERSION}")
     return cube
+
+
+def open_cubes(paths: Iterable[str | Path]) -> dict[str, xr.Dataset]:
+    """Read the cubes of one study, by their experiments."""
+    return {cube.attrs["experiment"]: cube for cube in map(open_cube, paths)}
+
+
+def values_checksum(cube: xr.Dataset) -> str:
+    """Return the SHA-256 of the values alone: the file also holds timings, which never repeat."""
+    values = cube.value.values
+    # NaN has many bit patterns, and processors differ in which they produce.
+    return hashlib.sha256(np.where(np.isnan(values), np.nan, values).astype("<f8").data).hexdigest()
 
 
 def notes(cube: xr.Dataset) -> xr.DataArray:

@@ -41,6 +41,30 @@ def test_quick_is_a_subset_with_the_same_settings():
             assert getattr(small, field) == getattr(paper[name], field)
 
 
+def test_corrected_runs_the_papers_cells_with_the_sound_defaults():
+    paper, corrected = load(), load((ROOT / "config/corrected.yaml").read_text())
+    assert corrected["henon_identical"].system.options == {"b_x": 0.3, "b_y": 0.3}
+    assert corrected["ulam_perturbed"].perturbation_seed_step > 0
+    departures = {"replace", "jitter", "margin", "include_self", "exclude"}
+    for name, experiment in corrected.items():
+        assert set(experiment.cells) <= set(paper[name].cells)
+        for method, (index, by_length, overrides) in experiment.methods.items():
+            sound = {k: v for k, v in index.__kwdefaults__.items() if k in departures}
+            assert not overrides
+            for T, options in by_length.items():
+                assert options == paper[name].methods[method].options[T] | sound
+
+
+def test_an_experiment_can_narrow_the_methods():
+    narrowed = "experiments: {linear: {methods: [pi, ctir]}, ulam: {methods: [ccm]}}"
+    study = load(f"methods: [egc, pi]\n{narrowed}")
+    assert list(study["linear"].methods) == ["pi"]
+    assert list(study["henon_uni"].methods) == ["egc", "pi"]
+    assert "ulam" not in study
+    with pytest.raises(ConfigError, match="methods: none of them"):
+        load(f"only: [ulam]\nmethods: [pi]\n{narrowed}")
+
+
 def test_options_reach_each_index():
     methods = load()["henon_uni"].methods
     assert [options["radius"] for options in methods["egc"].options.values()] == [0.5, 0.3, 0.2]

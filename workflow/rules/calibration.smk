@@ -8,9 +8,14 @@ rule calibrate:
         f"{RESULTS}/logs/calibrate/{{scenario}}.log",
     wildcard_constraints:
         scenario="|".join(SCENARIOS),
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=per_attempt(1000),
+        runtime=per_attempt(BRIEF + config["calibration_runs"] // 10),
     params:
         runs=config["calibration_runs"],
-        code=lambda wildcards: code_digest("calibration"),
+        code=code_of("calibration"),
     script:
         "../scripts/calibrate.py"
 
@@ -22,5 +27,12 @@ rule calibration:
         [f"{RESULTS}/calibration.{suffix}" for suffix in ("csv", "md", "tex")],
     log:
         f"{RESULTS}/logs/calibration.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=per_attempt(1000),
+        runtime=per_attempt(BRIEF),
+    params:
+        code=code_of("calibration"),
     script:
         "../scripts/calibration.py"

@@ -5,8 +5,13 @@ rule estimate:
         estimates=f"{RESULTS}/{ESTIMATES}",
     log:
         f"{RESULTS}/logs/estimate/{{experiment}}.{{shard}}.{{method}}.{{digest}}.{{batch}}.log",
-    threads: 1
     priority: estimate_priority
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=per_attempt(1000),
+        runtime=shard_minutes(30),
     params:
         shard=shard_of,
     script:
@@ -22,11 +27,15 @@ rule assemble:
         f"{RESULTS}/logs/assemble/{{experiment}}.log",
     # Ahead of any waiting estimation, so that the figures can follow at once.
     priority: 10
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=per_attempt(1000),
+        runtime=per_attempt(BRIEF),
     params:
         study=config["study"],
         experiment=lambda wildcards: EXPERIMENTS[wildcards.experiment],
-        methods=estimates_by_method,
-        code=code_digest("cubes"),
+        code=code_of("cubes"),
         version=whichway.__version__,
     script:
         "../scripts/assemble.py"

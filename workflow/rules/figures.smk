@@ -2,29 +2,33 @@ from whichway import catalogue
 
 FIGURE_SOURCES = catalogue.figures(CUBES)
 TABLE_SOURCES = catalogue.tables(CUBES)
-FIGURE_FILES = [f"{RESULTS}/figures/{{name}}.{suffix}" for suffix in ("pdf", "png")]
-TABLE_FILES = [f"{RESULTS}/tables/{{name}}.{suffix}" for suffix in ("csv", "md", "tex")]
-FIGURES_AND_TABLES = [
-    *expand(FIGURE_FILES, name=FIGURE_SOURCES),
-    *expand(TABLE_FILES, name=TABLE_SOURCES),
-]
-
-
-def cubes_named_in(sources):
-    return lambda wildcards: {name: CUBES[name] for name in sources[wildcards.name]}
+FIGURE = f"{RESULTS}/figures/{{name}}"
+TABLE = f"{RESULTS}/tables/{{name}}"
 
 
 rule draw_figure:
     input:
         unpack(cubes_named_in(FIGURE_SOURCES)),
     output:
-        FIGURE_FILES,
+        pdf=f"{FIGURE}.pdf",
+        png=report(
+            f"{FIGURE}.png",
+            caption="../report/caption.rst",
+            category="Figures",
+            labels={"name": "{name}"},
+        ),
     log:
         f"{RESULTS}/logs/draw_figure/{{name}}.log",
     # Ahead of any waiting estimation, so that a figure appears as soon as its cubes do.
     priority: 1000
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=per_attempt(1000),
+        runtime=per_attempt(BRIEF),
     params:
-        code=code_digest("figures"),
+        caption=lambda wildcards: catalogue.CAPTIONS[wildcards.name],
+        code=code_of("figures"),
     script:
         "../scripts/draw_figure.py"
 
@@ -33,11 +37,31 @@ rule write_table:
     input:
         unpack(cubes_named_in(TABLE_SOURCES)),
     output:
-        TABLE_FILES,
+        csv=f"{TABLE}.csv",
+        markdown=f"{TABLE}.md",
+        latex=f"{TABLE}.tex",
+        html=report(
+            f"{TABLE}.html",
+            caption="../report/caption.rst",
+            category="Tables",
+            labels={"name": "{name}"},
+        ),
     log:
         f"{RESULTS}/logs/write_table/{{name}}.log",
     priority: 1000
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=per_attempt(1000),
+        runtime=per_attempt(BRIEF),
     params:
-        code=code_digest("tables"),
+        caption=lambda wildcards: catalogue.CAPTIONS[wildcards.name],
+        code=code_of("tables"),
     script:
         "../scripts/write_table.py"
+
+
+FIGURES_AND_TABLES = [
+    *expand(rules.draw_figure.output, name=FIGURE_SOURCES),
+    *expand(rules.write_table.output, name=TABLE_SOURCES),
+]

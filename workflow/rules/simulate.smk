@@ -7,7 +7,11 @@ rule simulate:
     log:
         f"{RESULTS}/logs/simulate/{{experiment}}.{{shard}}.{{digest}}.{{batch}}.log",
     priority: series_priority
+    conda:
+        ENVIRONMENT
     resources:
+        mem_mb=per_attempt(1000),
+        runtime=shard_minutes(1),
         simulations=1,
     params:
         shard=shard_of,
@@ -23,6 +27,11 @@ rule perturb:
     log:
         f"{RESULTS}/logs/perturb/{{experiment}}.{{shard}}.{{digest}}.{{batch}}.log",
     priority: series_priority
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=per_attempt(1000),
+        runtime=shard_minutes(1),
     params:
         shard=shard_of,
     script:

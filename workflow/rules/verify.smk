@@ -10,13 +10,23 @@ rule compare_results:
         # Empty for a URL.
         published=sorted(glob(f"{escape(PUBLISHED)}/*.csv")) if PUBLISHED else [],
     output:
-        markdown=f"{RESULTS}/verification.md",
+        markdown=report(
+            f"{RESULTS}/verification.md",
+            caption="../report/verification.rst",
+            category="Verification",
+            labels={"name": "verification"},
+        ),
         json=f"{RESULTS}/verification.json",
     log:
         f"{RESULTS}/logs/compare_results.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=per_attempt(1000),
+        runtime=per_attempt(BRIEF),
     params:
         published=PUBLISHED,
-        code=code_digest("verification"),
+        code=code_of("verification"),
     script:
         "../scripts/compare_results.py"
 
@@ -30,8 +40,10 @@ rule verify:
         touch(f"{RESULTS}/verification.ok"),
     log:
         f"{RESULTS}/logs/verify.log",
-    localrule: True
     # Last, so that a failure does not hold back a figure.
     priority: -1
+    localrule: True
+    conda:
+        ENVIRONMENT
     script:
         "../scripts/verify.py"

@@ -5,6 +5,8 @@ from whichway.study.estimates import read_estimates
 from whichway.study.jobs import job
 
 with job(snakemake.log[0], snakemake.threads):
-    params = snakemake.params
-    estimates = {name: list(map(read_estimates, files)) for name, files in params.methods.items()}
-    write_cube(assemble(params.study, params.experiment, estimates), snakemake.output.cube)
+    experiment = snakemake.params.experiment
+    # The files come method by method, and shard by shard within each.
+    parts = map(read_estimates, snakemake.input.estimates)
+    estimates = {name: [next(parts) for _ in experiment.shards] for name in experiment.methods}
+    write_cube(assemble(snakemake.params.study, experiment, estimates), snakemake.output.cube)

@@ -8,7 +8,7 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from whichway.figures import correlations, curves, maps
-from whichway.figures.layout import STYLE
+from whichway.figures.layout import STYLE, save
 from whichway.summaries import Cubes
 
 FIGURES: dict[str, Callable[[Cubes], Figure]] = {
@@ -30,7 +30,5 @@ def write_figure(name: str, cubes: Cubes, paths: Iterable[str | Path]) -> Figure
     """Draw one figure and save it to each path, in the format of its suffix."""
     with matplotlib.rc_context(STYLE):
         figure = FIGURES[name](cubes)
-        for path in map(Path, paths):
-            # Without a date, the same values give the same bytes.
-            figure.savefig(path, metadata={"CreationDate": None} if path.suffix == ".pdf" else None)
+        save(figure, paths)
     return figure

@@ -24,7 +24,7 @@ _ULAM_SPANS = [summaries.ULAM_SYNCHRONISED[:4], summaries.ULAM_SYNCHRONISED[4:]]
 # With fewer couplings than this, markers show where the curve was really measured.
 _SPARSE = 30
 # A curve this many times the size of the first, as rescaling gives, calls for a logarithmic axis.
-_WIDE_RANGE = 30
+WIDE_RANGE = 30
 
 
 class Curve(NamedTuple):
@@ -44,7 +44,7 @@ def linear(cubes: Cubes) -> Figure:
     ]
     key = Line2D([], [], color="black", linestyle="--", label="Closed form")
     title = f"Linear process, Y drives X, {labels.length(T)}"
-    figure, axes = _draw(cube, curves, title, "Index", keys=[key])
+    figure, axes = draw(cube, curves, title, "Index", keys=[key])
     couplings = np.linspace(float(cube.coupling.min()), float(cube.coupling.max()), 41)
     for method, panel in axes.items():
         exact = closed_form(cube, method, T, couplings)
@@ -56,7 +56,7 @@ def linear(cubes: Cubes) -> Figure:
 def ulam(cubes: Cubes) -> Figure:
     """Figure 4a: both directions on the Ulam lattice, for each length."""
     value = summaries.without_unstable_egc(cubes["ulam"].value, "ulam")
-    return _draw_ulam(cubes["ulam"], _by_length(value), "Ulam lattice, X drives Y")
+    return draw_ulam(cubes["ulam"], _by_length(value), "Ulam lattice, X drives Y")
 
 
 def henon_uni(cubes: Cubes) -> Figure:
@@ -68,7 +68,7 @@ def henon_uni(cubes: Cubes) -> Figure:
         value = xr.concat([value, stable.assign_coords(method_name=["egc*"])], "method_name")
     title = f"One-way Hénon maps, X drives Y, {layout.NET}"
     spans = [(summaries.HENON_UNI_SYNCHRONISED_FROM, 1.0)]
-    return _draw(cube, _by_length(value), title, "D", spans=spans)[0]
+    return draw(cube, _by_length(value), title, "D", spans=spans)[0]
 
 
 def perturbed(cubes: Cubes, family: Sequence[str]) -> Figure:
@@ -81,7 +81,7 @@ def perturbed(cubes: Cubes, family: Sequence[str]) -> Figure:
         if name in value.variant
     ]
     title = f"Ulam lattice, X drives Y, {labels.length(int(baseline['T']))}"
-    return _draw_ulam(cubes["ulam"], curves, title)
+    return draw_ulam(cubes["ulam"], curves, title)
 
 
 def _by_length(value: xr.DataArray) -> list[Curve]:
@@ -91,17 +91,17 @@ def _by_length(value: xr.DataArray) -> list[Curve]:
     ]
 
 
-def _draw_ulam(cube: xr.Dataset, curves: list[Curve], title: str) -> Figure:
+def draw_ulam(cube: xr.Dataset, curves: list[Curve], title: str, quantity: str = "Index") -> Figure:
     """Fit each axis to the unsynchronised couplings, which the others would flatten."""
-    figure, axes = _draw(
-        cube, curves, title, "Index", spans=_ULAM_SPANS, windows=summaries.ULAM_SYNCHRONISED
+    figure, axes = draw(
+        cube, curves, title, quantity, spans=_ULAM_SPANS, windows=summaries.ULAM_SYNCHRONISED
     )
     statistics = [summaries.mean_and_sd(summaries.without_synchronised(c.value)) for c in curves]
     bands = [xr.concat([mean - sd, mean + sd], "edge") for mean, sd in statistics]
     for method, panel in axes.items():
         edges = [band.sel(method_name=method).values for band in bands]
         first, *others = (summaries.percentile_limit(edge, 25) for edge in edges)
-        if any(0 < _WIDE_RANGE * first < size for size in others):
+        if any(0 < WIDE_RANGE * first < size for size in others):
             panel.set_yscale("symlog", linthresh=10 ** np.round(np.log10(first)))
             panel.yaxis.set_major_formatter(lambda y, _: f"{y:g}".replace("-", "−"))
             panel.minorticks_off()
@@ -113,7 +113,7 @@ def _draw_ulam(cube: xr.Dataset, curves: list[Curve], title: str) -> Figure:
     return figure
 
 
-def _draw(
+def draw(
     cube: xr.Dataset,
     curves: list[Curve],
     title: str,

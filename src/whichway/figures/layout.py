@@ -2,12 +2,16 @@
 
 import json
 import math
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import matplotlib
 import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+
+from whichway.atomic import replacing
 
 # Okabe and Ito's palette, and a red-blue scale: both survive the common kinds of colour blindness.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
@@ -83,3 +87,12 @@ def runs(cube: xr.Dataset | xr.DataArray) -> str:
 
 def mark_empty(axes: Axes) -> None:
     axes.text(0.5, 0.5, "no values", ha="center", va="center", transform=axes.transAxes)
+
+
+def save(figure: Figure, paths: Iterable[str | Path]) -> None:
+    """Write `figure` to each path, in the format of its suffix."""
+    for path in map(Path, paths):
+        # Without a date, the same values give the same bytes.
+        metadata = {"CreationDate": None} if path.suffix == ".pdf" else None
+        with replacing(path) as partial:
+            figure.savefig(partial, format=path.suffix[1:], metadata=metadata)

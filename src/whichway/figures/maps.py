@@ -1,6 +1,11 @@
 """The net index over both couplings of the two-way Hénon maps: Figure 5."""
 
+from typing import Any
+
 import numpy as np
+import xarray as xr
+from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -19,34 +24,48 @@ def henon_bi(cubes: Cubes, experiment: str, tail: int) -> Figure:
         f"{labels.experiment(experiment)} maps, {labels.length(T)}: "
         f"mean of {layout.NET} over {layout.runs(cube)}"
     )
-    figure, axes = layout.panels(
-        len(methods), title, height=1.05, gap=(0.72, 0.56), margins=(0.4, 0.64, 0.7, 0.36)
-    )
     note = f"Colour scales end at ±max(|p{tail}|, |p{100 - tail}|) of each map. Grey: no value."
-    figure.text(0.5, 1 - 0.34 / figure.get_figheight(), note, ha="center")
-    x, y = _edges(means.coupling_xy.values), _edges(means.coupling_yx.values)
-    for place, (method, panel) in enumerate(zip(methods, axes, strict=True)):
-        grid = means.sel(method_name=method).transpose("coupling_yx", "coupling_xy").values
-        limit = summaries.percentile_limit(grid, tail)
-        limit = limit if limit > 0 else 1.0
-        mesh = panel.pcolormesh(
-            x, y, grid, cmap=layout.DIVERGING, vmin=-limit, vmax=limit, rasterized=True
-        )
+    figure, axes = panels(len(methods), title, note)
+    for method, panel in zip(methods, axes, strict=True):
+        show_net(figure, panel, means.sel(method_name=method), tail)
         panel.set_title(layout.with_unit(labels.method(method), cube, method), loc="left")
+    return figure
+
+
+def panels(count: int, title: str, note: str) -> tuple[Figure, list[Axes]]:
+    """Return a figure with `count` panels over the two couplings, and `note` under its title."""
+    figure, axes = layout.panels(
+        count, title, height=1.05, gap=(0.72, 0.56), margins=(0.4, 0.64, 0.7, 0.36)
+    )
+    figure.text(0.5, 1 - 0.34 / figure.get_figheight(), note, ha="center")
+    for place, panel in enumerate(axes):
         panel.set_xlabel("Coupling λ, X → Y")
         if place % layout.COLUMNS == 0:
             panel.set_ylabel("Coupling λ, Y → X")
         panel.locator_params(nbins=4, steps=[1, 2, 5, 10])
-        bar = figure.colorbar(
-            mesh,
-            cax=panel.inset_axes((1.04, 0, 0.05, 1)),
-            extend="both",
-            ticks=MaxNLocator(5, symmetric=True, steps=[1, 2, 5, 10]),
-        )
-        bar.ax.ticklabel_format(style="plain")
-        if np.isnan(grid).all():
-            layout.mark_empty(panel)
-    return figure
+    return figure, axes
+
+
+def show(panel: Axes, grid: xr.DataArray, **colours: Any) -> QuadMesh:
+    """Fill `panel` with values over the two couplings."""
+    x, y = _edges(grid.coupling_xy.values), _edges(grid.coupling_yx.values)
+    values = grid.transpose("coupling_yx", "coupling_xy").values
+    return panel.pcolormesh(x, y, values, rasterized=True, **colours)
+
+
+def show_net(figure: Figure, panel: Axes, grid: xr.DataArray, tail: int) -> None:
+    """Fill `panel` with a net index, on a colour scale that leaves out `tail` percent each side."""
+    limit = summaries.percentile_limit(grid.values, tail)
+    limit = limit if limit > 0 else 1.0
+    bar = figure.colorbar(
+        show(panel, grid, cmap=layout.DIVERGING, vmin=-limit, vmax=limit),
+        cax=panel.inset_axes((1.04, 0, 0.05, 1)),
+        extend="both",
+        ticks=MaxNLocator(5, symmetric=True, steps=[1, 2, 5, 10]),
+    )
+    bar.ax.ticklabel_format(style="plain")
+    if grid.isnull().all():
+        layout.mark_empty(panel)
 
 
 def _edges(centres: np.ndarray) -> np.ndarray:

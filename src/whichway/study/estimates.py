@@ -3,6 +3,7 @@
 import math
 import time
 import zipfile
+import zlib
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -62,7 +63,7 @@ def read_estimates(path: str | Path) -> Estimates:
         with open(path, "rb") as file, np.load(file) as saved:
             numbers = saved["xy"], saved["yx"], saved["seconds"]
             return Estimates(*numbers, saved["notes"].tolist(), str(saved["unit"]))
-    except (zipfile.BadZipFile, EOFError, KeyError, ValueError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError) as error:
         raise ValueError(f"{path} is damaged; delete it and run again") from error
 
 

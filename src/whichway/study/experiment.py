@@ -131,5 +131,9 @@ class Shard:
     def pairs(self) -> int:
         return len(self.cells) * self.experiment.variants
 
+    @property
+    def points(self) -> int:
+        return self.experiment.points // self.count
+
     def __str__(self) -> str:
         return f"shard {self.number} of {self.experiment.name}"

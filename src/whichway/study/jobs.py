@@ -1,4 +1,4 @@
-"""Setting up the process of one job."""
+"""Setting up the process of one job, and its log."""
 
 import gc
 import re
@@ -27,6 +27,13 @@ def job(log: str | Path, threads: int) -> Iterator[None]:
     )
     # Spares the interpreter a last sweep over Numba's objects as it exits.
     gc.freeze()
+
+
+def logged_cost(log: str | Path) -> tuple[float, float] | None:
+    """Return the CPU seconds and peak megabytes in the log of a job that succeeded."""
+    text = Path(log).read_text(encoding="utf-8")
+    found = re.match(r"([\d.]+) CPU seconds\n(?:(\d+) MB)?", text)
+    return (float(found[1]), float(found[2] or "nan")) if found else None
 
 
 def _peak_memory() -> str:

@@ -38,7 +38,8 @@ class Plan:
             for shard in experiment.shards
         }
         self._ranks = {key: rank for rank, key in enumerate(self._shards)}
-        self._estimates = {key: self._name_estimates(shard) for key, shard in self._shards.items()}
+        # On demand, because each job on a cluster makes a plan and needs little of it.
+        self._estimates = functools.cache(self._name_estimates)
 
     def shard(self, experiment: str, number: int) -> Shard:
         return self._shards[experiment, number]
@@ -50,7 +51,7 @@ class Plan:
 
     def estimates(self, experiment: Experiment, method: str) -> list[str]:
         """The files of one method, in the order of the shards."""
-        return [self._estimates[experiment.name, s.number][method] for s in experiment.shards]
+        return [self._estimates(experiment.name, s.number)[method] for s in experiment.shards]
 
     def priority(self, shard: Shard, method: str | None = None) -> float:
         """Rank a job: simulating `shard` is between 1 and 2, applying an index between 2 and 3.
@@ -66,14 +67,16 @@ class Plan:
     def remove_abandoned_series(self) -> None:
         """Delete the series that an interrupted run left, if their code or settings are gone."""
         for (name, number), shard in self._shards.items():
-            batches = {_batch(path) for path in self._estimates[name, number].values()}
+            batches = {_batch(path) for path in self._estimates(name, number).values()}
             stages = ("simulated", "perturbed")
             wanted = {self.series(shard, batch, stage) for batch in batches for stage in stages}
             for path in Path(self.series(shard, 0)).parent.glob("*"):
                 if str(path).removesuffix(SUFFIX) not in wanted:
                     path.unlink()
 
-    def _name_estimates(self, shard: Shard) -> dict[str, str]:
+    def _name_estimates(self, experiment: str, number: int) -> dict[str, str]:
+        shard = self.shard(experiment, number)
+
         def name(method: str, fingerprint: str, batch: int | str) -> str:
             return self._path(ESTIMATES, shard, method=method, digest=fingerprint, batch=batch)
 

@@ -15,5 +15,5 @@ TABLES: dict[str, Callable[[Cubes], Table]] = {
 
 
 def write_table(name: str, cubes: Cubes, paths: Iterable[str | Path]) -> None:
-    """Write one table to each path, in the format of its suffix: .csv, .md or .tex."""
+    """Write one table to each path, in the format of its suffix: .csv, .md, .tex or .html."""
     save(TABLES[name](cubes), paths)

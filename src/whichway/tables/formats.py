@@ -1,5 +1,6 @@
-"""Render a table as CSV, Markdown or LaTeX."""
+"""Render a table as CSV, Markdown, LaTeX or HTML."""
 
+import html
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from whichway.atomic import replacing
 from whichway.labels import SUPERSCRIPTS
 
 ABSENT = "–"
@@ -71,10 +73,27 @@ def _latex(table: Table) -> str:
     return "\n".join(lines) + "\n"
 
 
-WRITERS = {".csv": _csv, ".md": _markdown, ".tex": _latex}
+def _html(table: Table) -> str:
+    def row(cells: Sequence[str], tag: str) -> str:
+        return "<tr>" + "".join(f"<{tag}>{html.escape(c)}</{tag}>" for c in cells) + "</tr>"
+
+    lines = [
+        '<!DOCTYPE html><meta charset="utf-8"><title>Table</title>',
+        "<style>body { font: 14px sans-serif } td, th { padding: 2px 8px; text-align: right }",
+        f"tr > :nth-child(-n + {table.names}) {{ text-align: left }}</style>",
+        f"<p>{html.escape(table.caption)}</p><table>",
+        row(table.header, "th"),
+        *(row(cells, "td") for cells in table.rows),
+        "</table>",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+WRITERS = {".csv": _csv, ".md": _markdown, ".tex": _latex, ".html": _html}
 
 
 def save(table: Table, paths: Iterable[str | Path]) -> None:
     """Write `table` to each path, in the format of its suffix."""
     for path in map(Path, paths):
-        path.write_text(WRITERS[path.suffix](table), encoding="utf-8")
+        with replacing(path) as partial:
+            partial.write_text(WRITERS[path.suffix](table), encoding="utf-8")

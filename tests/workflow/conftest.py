@@ -1,0 +1,98 @@
+"""A copy of the project that is given toy indices to edit, and a finished run in it."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from whichway.cubes import open_cube
+
+ROOT = Path(__file__).parents[2]
+
+CONFIG = """
+study: tiny
+only: [linear, ulam_perturbed]
+methods: [first, second]
+runs: 2
+experiments:
+  linear: {T: [200], coupling: [0, 0.5, 1]}
+  ulam_perturbed: {T: [50], coupling: [0.3], perturbations: [scale_x, noise_y]}
+"""
+INDEX = """
+from pathlib import Path
+from types import SimpleNamespace
+
+from whichway.indices._toy import SCALE
+
+
+def {name}(x, y, *, shift=0):
+    return SimpleNamespace(xy=SCALE * {xy} + shift, yx=y.mean(), unit="", note="")
+"""
+TOYS = {
+    "first": "x.mean()",
+    "second": "x.std()",
+    "series_on_disk": "len(list(Path('results').glob('*/series/*/*/*')))",
+}
+
+
+class Project:
+    def __init__(self, folder):
+        self.folder = folder
+
+    def append(self, file, text):
+        with open(self.folder / file, "a") as stream:
+            stream.write(f"\n{text}\n")
+
+    def call(self, *arguments, targets=("cubes",), config="tiny.yaml", cores=2, fault=""):
+        command = [sys.executable, "-m", "snakemake", *targets, "--cores", str(cores)]
+        return subprocess.run(
+            [*command, *(["--configfile", config] if config else []), *arguments],
+            cwd=self.folder,
+            env=os.environ | {"PYTHONPATH": str(self.folder / "src"), "FAULT": fault},
+            # A fault may kill the whole process group.
+            start_new_session=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+
+    def jobs(self, *arguments, **options):
+        """Run, and count the jobs: estimates by their index, others by their rule."""
+        done = self.call(*arguments, **options)
+        assert done.returncode == 0, done.stdout
+        rules = re.findall(
+            r"^(?:local)?rule (?!cubes|audit:|\w*estimate:)(\w+):", done.stdout, re.MULTILINE
+        )
+        return Counter(rules + re.findall(r"wildcards: .*method=(\w+)", done.stdout))
+
+    def values(self, experiment="linear"):
+        return open_cube(self.folder / f"results/tiny/cubes/{experiment}.nc").value
+
+
+@pytest.fixture(scope="session")
+def finished(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("finished")
+    for name in ("src", "workflow", "config", "profiles"):
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("Snakefile", "environment.yml"):
+        shutil.copy(ROOT / name, folder)
+    shutil.copy(Path(__file__).with_name("saboteur.py"), folder / "src/sitecustomize.py")
+    project = Project(folder)
+    project.append("tiny.yaml", CONFIG)
+    project.append("src/whichway/indices/_toy.py", "SCALE = 1")
+    for name, xy in TOYS.items():
+        project.append(f"src/whichway/indices/{name}.py", INDEX.format(name=name, xy=xy))
+        registration = f"from .{name} import {name}\nINDICES['{name}'] = {name}"
+        project.append("src/whichway/indices/__init__.py", registration)
+    assert project.jobs() == {"simulate": 2, "perturb": 1, "first": 2, "second": 2, "assemble": 2}
+    return project
+
+
+@pytest.fixture
+def project(finished, tmp_path):
+    return Project(shutil.copytree(finished.folder, tmp_path / "project"))

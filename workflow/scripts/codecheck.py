@@ -1,0 +1,16 @@
+"""Gather what an independent checker needs."""
+
+from pathlib import Path
+
+from whichway.codecheck import write_bundle
+from whichway.cubes import open_cubes
+from whichway.study.jobs import job
+
+with job(snakemake.log[0], snakemake.threads):
+    write_bundle(
+        snakemake.output.bundle,
+        snakemake.input.manifest,
+        snakemake.input.verification,
+        open_cubes(snakemake.input.cubes),
+        logs=Path(snakemake.log[0]).parent,
+    )
