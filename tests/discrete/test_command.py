@@ -79,10 +79,11 @@ def test_users_text_stays_text(data):
     assert "'=1+1" in set(pd.read_csv("local.csv")["target"])
 
 
-def test_labels_that_differ_only_in_case_are_pointed_out(data):
-    data.loc[5, "eye"] = "Left"
+@pytest.mark.parametrize("spelling", ["Left", "left.", "ｌｅｆｔ"])
+def test_labels_that_look_alike_are_pointed_out(data, spelling):
+    data.loc[5, "eye"] = spelling
     data.to_csv("data.csv", index=False)
-    assert "'Left' and 'left' count as different states" in run().stdout
+    assert "{!r} and {!r} count as different".format(*sorted(["left", spelling])) in run().stdout
 
 
 def test_a_history_longer_than_the_trials_gives_null():

@@ -1,5 +1,6 @@
 """From a table's columns of labels or whole numbers to states in time order."""
 
+import unicodedata
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
@@ -83,7 +84,8 @@ def _doubts(name: Hashable, codes: Array, states: Array) -> list[str]:
         notes.append(f"{name} lacks {missing:,} of {len(codes):,} values.")
     spellings: dict[str, str] = {}
     for label in map(str, states) if states.dtype == object else ():
-        if (first := spellings.setdefault(label.casefold(), label)) != label:
+        bare = unicodedata.normalize("NFKC", label).casefold().rstrip(".")
+        if (first := spellings.setdefault(bare, label)) != label:
             notes.append(f"In {name}, {first!r} and {label!r} count as different states.")
             break
     return notes
