@@ -58,7 +58,7 @@ def _pyinform(x: Any, y: Any, threads: int) -> list[float]:
 def _jidt(x: Any, y: Any, threads: int, history: int) -> list[float]:
     import jpype
 
-    rivals._jidt()
+    rivals.start_jidt()
     kind = jpype.JPackage("infodynamics.measures.discrete").TransferEntropyCalculatorDiscrete
     series = [jpype.JArray(jpype.JInt)(one.astype(np.int32, copy=False)) for one in (x, y)]
     values = []

@@ -27,7 +27,7 @@ def _rows(source: np.ndarray, target: np.ndarray, m: int) -> tuple[np.ndarray, .
 
 
 @functools.cache
-def _jidt() -> Any:
+def start_jidt() -> Any:
     import jpype
 
     spec = importlib.util.find_spec("idtxl")
@@ -41,7 +41,7 @@ def _jidt() -> Any:
 
 
 def _jidt_calculator(source: np.ndarray, target: np.ndarray, threads: int, m: int) -> Any:
-    calculator = _jidt().TransferEntropyCalculatorKraskov()
+    calculator = start_jidt().TransferEntropyCalculatorKraskov()
     calculator.setProperty("NUM_THREADS", str(threads))
     calculator.initialise(m, 1, m, 1, 1)
     calculator.setObservations(source, target)

@@ -1,34 +1,24 @@
 """`whichway analyse`."""
 
-from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from whichway.cli.options import data_option, listed, option
 from whichway.cli.paths import check_output
 from whichway.cli.terminal import plain_errors, progress_bar
 
 _NOT_FOR_THE_LIBRARY = ("file", "sheet", "json", "out", "report")
 
 
-def _option(panel: str, text: str, *flags: str, metavar: str | None = None) -> Any:
-    return typer.Option(
-        *flags, help=text, metavar=metavar, rich_help_panel=panel, show_default=False
-    )
-
-
-def _data(text: str, metavar: str = "NAME") -> Any:
-    return _option("Data", text, metavar=metavar)
-
-
 def _test(text: str, metavar: str = "N") -> Any:
-    return _option("Tests", text, metavar=metavar)
+    return option("Tests", text, metavar=metavar)
 
 
 def _choice(text: str, *flags: str) -> Any:
     panel = "Chosen from the data unless given (lengths are in rows)"
-    return _option(panel, text, *flags, metavar=None if flags else "N")
+    return option(panel, text, *flags, metavar=None if flags else "N")
 
 
 def analyse(
@@ -36,20 +26,20 @@ def analyse(
         Path, typer.Argument(help="CSV, TSV, whitespace text, xlsx, Parquet or NetCDF.")
     ],
     columns: Annotated[
-        list[str] | None, _data("The series to analyse. Default: all.", "A,B")
+        list[str] | None, data_option("The series to analyse. Default: all.", "A,B")
     ] = None,
-    time: Annotated[str | None, _data("The column that gives the order, or 'none'.")] = None,
-    trial: Annotated[str | None, _data("The column that labels separate recordings.")] = None,
+    time: Annotated[str | None, data_option("The column that gives the order, or 'none'.")] = None,
+    trial: Annotated[str | None, data_option("The column that labels separate recordings.")] = None,
     condition: Annotated[
-        list[str] | None, _data("Measured common drivers to allow for.", "A,B")
+        list[str] | None, data_option("Measured common drivers to allow for.", "A,B")
     ] = None,
-    sheet: Annotated[str | None, _data("A workbook's sheet. Default: the fullest.")] = None,
-    json: Annotated[bool, _option("Output", "Print JSON and nothing else.", "--json")] = False,
+    sheet: Annotated[str | None, data_option("A workbook's sheet. Default: the fullest.")] = None,
+    json: Annotated[bool, option("Output", "Print JSON and nothing else.", "--json")] = False,
     out: Annotated[
-        Path | None, _option("Output", "Save the table as .csv or .nc.", metavar="FILE")
+        Path | None, option("Output", "Save the table as .csv or .nc.", metavar="FILE")
     ] = None,
     report: Annotated[
-        Path | None, _option("Output", "Save a page with figures as .html.", metavar="FILE")
+        Path | None, option("Output", "Save a page with figures as .html.", metavar="FILE")
     ] = None,
     methods: Annotated[
         list[str] | None, _test("The indices to run. Default: te_ksg,granger.", "A,B")
@@ -97,7 +87,7 @@ def analyse(
 
             frame = read_table(file, sheet=sheet, time=time, trial=trial)
             for name in options.keys() & {"columns", "condition", "methods"}:
-                options[name] = _names(options[name], frame.columns)
+                options[name] = listed(options[name], frame.columns)
             result = analysis.analyse(frame, **options, progress=progress)
         # The files come first, in case whatever reads the output stops early.
         if out:
@@ -110,9 +100,3 @@ def analyse(
             print(export.as_json(result))
         else:
             summary.show(result, [path for path in (out, report) if path])
-
-
-def _names(given: list[str], known: Collection[str]) -> list[str]:
-    """Split lists at their commas, but not a column's name that has one."""
-    parts = (part for text in given for part in ([text] if text in known else text.split(",")))
-    return [part if part in known else part.strip() for part in parts if part.strip()]

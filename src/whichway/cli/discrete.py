@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from whichway.cli.analyse import _data, _names, _option
+from whichway.cli.options import data_option, listed, option
 from whichway.cli.paths import check_output
 from whichway.cli.terminal import plain_errors, progress_bar
 
@@ -16,36 +16,38 @@ _MOST_NUMBERS = 10**6
 
 
 def _setting(text: str) -> Any:
-    return _option("Settings, in rows: 2, or 1,2,4, or FIRST:LAST[:STEP]", text, metavar="N")
+    return option("Settings, in rows: 2, or 1,2,4, or FIRST:LAST[:STEP]", text, metavar="N")
 
 
 def _output(text: str, metavar: str = "FILE") -> Any:
-    return _option("Output", text, metavar=metavar)
+    return option("Output", text, metavar=metavar)
 
 
 def discrete(
     file: Annotated[Path, typer.Argument(help="Any file that `analyse` reads.")],
-    source: Annotated[str, _data("The column whose past is tested: labels or whole numbers.")],
-    target: Annotated[str, _data("The column that is predicted.")],
+    source: Annotated[
+        str, data_option("The column whose past is tested: labels or whole numbers.")
+    ],
+    target: Annotated[str, data_option("The column that is predicted.")],
     target_history: Annotated[list[str], _setting("Past samples of the target to allow for.")],
     source_history: Annotated[list[str], _setting("Past samples of the source to use.")],
     source_lag: Annotated[list[str], _setting("How far back the latest of those lies.")],
     shifts: Annotated[list[str] | None, _setting("Test against these circular shifts.")] = None,
     condition: Annotated[
-        list[str] | None, _data("Other columns whose past to allow for.", "A,B")
+        list[str] | None, data_option("Other columns whose past to allow for.", "A,B")
     ] = None,
     condition_history: Annotated[
         list[str] | None, _setting("One for all conditions, or one for each.")
     ] = None,
     condition_lag: Annotated[list[str] | None, _setting("Likewise.")] = None,
-    time: Annotated[str | None, _data("The column that gives the order, or 'none'.")] = None,
-    trial: Annotated[str | None, _data("The column that labels separate recordings.")] = None,
-    sheet: Annotated[str | None, _data("A workbook's sheet.")] = None,
+    time: Annotated[str | None, data_option("The column that gives the order, or 'none'.")] = None,
+    trial: Annotated[str | None, data_option("The column that labels separate recordings.")] = None,
+    sheet: Annotated[str | None, data_option("A workbook's sheet.")] = None,
     states: Annotated[str | None, _output("How the states were defined.", "TEXT")] = None,
     sampling_unit: Annotated[
         str | None, _output("What one row is. Default: the time column's step.", "TEXT")
     ] = None,
-    json: Annotated[bool, _option("Output", "Print JSON and nothing else.", "--json")] = False,
+    json: Annotated[bool, option("Output", "Print JSON and nothing else.", "--json")] = False,
     out: Annotated[Path | None, _output("Save the estimates and diagnostics as .csv.")] = None,
     local: Annotated[Path | None, _output("Save the local values as .csv.")] = None,
     plot: Annotated[Path | None, _output("Save plots as .png, .pdf or .svg.")] = None,
@@ -67,7 +69,7 @@ def discrete(
             from whichway.reading import read_table
 
             frame = read_table(file, sheet=sheet, time=time, trial=trial)
-            others = _names(condition or [], frame.columns)
+            others = listed(condition or [], frame.columns)
             columns = read_states(frame, source, target, others, time, trial)
             given = (
                 _per_condition("--condition-history", condition_history, columns.states.conditions),
@@ -83,10 +85,10 @@ def discrete(
 
 
 def _check_outputs(file: Path, out: Path | None, local: Path | None, plot: Path | None) -> None:
-    for option, path in {"--out": out, "--local": local, "--plot": plot}.items():
+    for flag, path in {"--out": out, "--local": local, "--plot": plot}.items():
         if path:
-            suffixes = (".png", ".pdf", ".svg") if option == "--plot" else (".csv",)
-            check_output(option, path, suffixes, file)
+            suffixes = (".png", ".pdf", ".svg") if flag == "--plot" else (".csv",)
+            check_output(flag, path, suffixes, file)
     if out and local and out.resolve() == local.resolve():
         raise ValueError(f"--out and --local are both {out}; choose two names")
 

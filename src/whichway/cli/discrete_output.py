@@ -153,8 +153,8 @@ class Findings:
 
 
 def _write_csv(table: pd.DataFrame, path: Path) -> None:
-    from whichway.cli.export import _inert
+    from whichway.cli.export import inert
 
-    text = {name: column.map(_inert) for name, column in table.items() if column.dtype.kind == "O"}
+    text = {name: column.map(inert) for name, column in table.items() if column.dtype.kind == "O"}
     with replacing(path) as partial:
         table.assign(**text).to_csv(partial, index=False)

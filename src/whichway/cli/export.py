@@ -28,7 +28,7 @@ def write_table(analysis: Analysis, path: Path) -> None:
     table = analysis.table.astype({"source": str, "target": str})
     with replacing(path) as partial:
         if path.suffix.lower() == ".csv":
-            table.map(_inert).to_csv(partial, index=False)
+            table.map(inert).to_csv(partial, index=False)
             return
         import xarray as xr
 
@@ -66,5 +66,5 @@ def _finite(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _inert(value: Any) -> Any:
+def inert(value: Any) -> Any:
     return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA) else value

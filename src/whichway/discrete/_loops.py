@@ -6,16 +6,14 @@ They share one file because Numba's cache would miss an edit to a callee in a si
 import numpy as np
 
 from whichway.compiled import inline, kernel
-from whichway.kernels.counting import table_information
+from whichway.kernels.counting import SMALL_TABLE, table_information
 from whichway.kernels.lanes import Array
 
 UNUSABLE = 1 << 29
 """The code of a row that is left out: beyond any table, and safe to add to itself."""
-SMALL_TABLE = 4096
 
 _CHUNK = 2048
 _COPIES = 4
-_COMMON = 256
 
 
 @kernel
@@ -139,52 +137,8 @@ def _bits(table: Array, shape: Array, candidates: int) -> float:
         for cell in range(cells):
             table[cell] += other[cell]
     cube = table[:cells].reshape((shape[0], shape[1], shape[2]))
-    nats = table_information(cube) if cells <= SMALL_TABLE else _large_table_information(cube)
+    nats = table_information(cube)
     return max(nats, 0.0) / (rows * np.log(2)) if rows else np.nan
-
-
-@kernel
-def _large_table_information(table: Array) -> float:
-    """As `table_information`, with a logarithm for each distinct small count, not for each cell."""
-    weights, total = np.zeros((8, _COMMON), np.int64), 0.0
-    by_a, by_b = np.empty(table.shape[1], np.int32), np.empty(table.shape[2], np.int32)
-    whole = np.empty(1, np.int32)
-    for given in range(len(table)):
-        by_b[:] = 0
-        whole[0] = 0
-        both = 0.0
-        for a in range(len(by_a)):
-            line, count = table[given, a], np.int32(0)
-            for b in range(len(line)):
-                by_b[b] += line[b]
-                count = np.int32(count + line[b])
-            by_a[a] = count
-            whole[0] += count
-            if count > 1:
-                both += _weigh(line, 1, weights)
-        if whole[0] > 1:
-            # In this grouping, a source that adds nothing cancels exactly.
-            both -= _weigh(by_a, -1, weights)
-            total += both + (_weigh(whole, 1, weights) - _weigh(by_b, -1, weights))
-    for size in range(2, _COMMON):
-        weight = 0
-        for copy in range(len(weights)):
-            weight += weights[copy, size]
-        total += weight * size * np.log(size)
-    return total
-
-
-@inline
-def _weigh(counts: Array, sign: int, weights: Array) -> float:
-    """Tally the small counts in `weights`, and return the sum of c log c over the others."""
-    total = 0.0
-    for i in range(len(counts)):
-        count = counts[i]
-        if count < _COMMON:
-            weights[i & 7, np.uint32(count)] += sign
-        else:
-            total += count * np.log(count)
-    return total
 
 
 @kernel

@@ -12,7 +12,7 @@ from whichway.discrete import _loops
 from whichway.discrete.settings import Past
 from whichway.discrete.states import FIRST_CONDITION, SOURCE, TARGET, States
 from whichway.embedding import Rows
-from whichway.kernels.counting import join, occurrences
+from whichway.kernels.counting import SMALL_TABLE, join, occurrences
 from whichway.kernels.lanes import Array
 
 _WORD = 2**31 - 1
@@ -66,7 +66,7 @@ class Variable(NamedTuple):
 
 
 def fits_table(shape: Iterable[int], rows: int) -> bool:
-    return math.prod(shape) <= min(max(_CELLS_PER_ROW * rows, _loops.SMALL_TABLE), _MOST_CELLS)
+    return math.prod(shape) <= min(max(_CELLS_PER_ROW * rows, SMALL_TABLE), _MOST_CELLS)
 
 
 def local_values(given: Variable, outcome: Variable, past: Variable, joint: Variable) -> Array:

@@ -7,10 +7,11 @@ follows the data and not the number of possible histories.
 
 import numpy as np
 
-from whichway.compiled import kernel
+from whichway.compiled import inline, kernel
 from whichway.kernels.lanes import Array
 
-_SMALL_TABLE = 4096
+SMALL_TABLE = 4096
+_COMMON = 256
 
 
 @kernel
@@ -37,7 +38,7 @@ def _renumber(codes: Array, other: Array) -> int:
 @kernel
 def join(codes: Array, size: int, other: Array, other_size: int) -> int:
     """Make `codes` the joint variable of itself and `other`; return its number of codes."""
-    if size * other_size > max(len(codes), _SMALL_TABLE):
+    if size * other_size > max(len(codes), SMALL_TABLE):
         return _renumber(codes, other)
     for i in range(len(codes)):
         codes[i] = codes[i] * other_size + other[i]
@@ -65,6 +66,8 @@ def _sum_c_log_c(counts: Array) -> float:
 @kernel
 def table_information(table: Array) -> float:
     """n · I(a; b | given) in nats, from the counts `table[given, a, b]`."""
+    if table.size > SMALL_TABLE:
+        return _large_table_information(table)
     total = 0.0
     by_a, by_b = np.empty(table.shape[1], np.int64), np.empty(table.shape[2], np.int64)
     for given in range(table.shape[0]):
@@ -81,7 +84,51 @@ def table_information(table: Array) -> float:
             for b in range(len(by_b)):
                 both = table[given, a, b]
                 if both:
-                    total += both * np.log((both * count) / (by_a[a] * by_b[b]))
+                    total += both * np.log((np.int64(both) * count) / (by_a[a] * by_b[b]))
+    return total
+
+
+@kernel
+def _large_table_information(table: Array) -> float:
+    """As `table_information`, with a logarithm for each distinct small count, not for each cell."""
+    weights, total = np.zeros((8, _COMMON), np.int64), 0.0
+    by_a, by_b = np.empty(table.shape[1], np.int32), np.empty(table.shape[2], np.int32)
+    whole = np.empty(1, np.int32)
+    for given in range(len(table)):
+        by_b[:] = 0
+        whole[0] = 0
+        both = 0.0
+        for a in range(len(by_a)):
+            line, count = table[given, a], np.int32(0)
+            for b in range(len(line)):
+                by_b[b] += line[b]
+                count = np.int32(count + line[b])
+            by_a[a] = count
+            whole[0] += count
+            if count > 1:
+                both += _weigh(line, 1, weights)
+        if whole[0] > 1:
+            # In this grouping, a source that adds nothing cancels exactly.
+            both -= _weigh(by_a, -1, weights)
+            total += both + (_weigh(whole, 1, weights) - _weigh(by_b, -1, weights))
+    for size in range(2, _COMMON):
+        weight = 0
+        for copy in range(len(weights)):
+            weight += weights[copy, size]
+        total += weight * size * np.log(size)
+    return total
+
+
+@inline
+def _weigh(counts: Array, sign: int, weights: Array) -> float:
+    """Tally the small counts in `weights`, and return the sum of c log c over the others."""
+    total = 0.0
+    for i in range(len(counts)):
+        count = counts[i]
+        if count < _COMMON:
+            weights[i & 7, np.uint32(count)] += sign
+        else:
+            total += count * np.log(count)
     return total
 
 
@@ -91,8 +138,8 @@ def conditional_information(
 ) -> float:
     """I(a; b | given) in nats."""
     rows = len(given)
-    if float(given_size) * a_size * b_size <= max(rows, _SMALL_TABLE):
-        table = np.zeros((given_size, a_size, b_size), np.int64)
+    if float(given_size) * a_size * b_size <= max(rows, SMALL_TABLE):
+        table = np.zeros((given_size, a_size, b_size), np.int32)
         for i in range(rows):
             table[np.uintp(given[i]), np.uintp(a[i]), np.uintp(b[i])] += 1
         return table_information(table) / rows
