@@ -5,13 +5,16 @@ CORRECTED["experiments"] = {
     name: CORRECTED["experiments"][name] for name in DEFAULTS["experiments"]
 }
 IS_CORRECTED = config["study"] == CORRECTED["study"]
+# The shard size belongs to the machine, and another would compute existing cubes again.
+OTHER = deepcopy(DEFAULTS if IS_CORRECTED else CORRECTED)
+OTHER["shard_points"] = config["shard_points"]
 
 
 module other:
     snakefile:
         "../cubes.smk"
     config:
-        deepcopy(DEFAULTS) if IS_CORRECTED else CORRECTED
+        OTHER
 
 
 use rule * from other as other_*

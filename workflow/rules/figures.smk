@@ -24,7 +24,7 @@ rule draw_figure:
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=per_attempt(1000),
+        mem_mb=per_attempt(1500),
         runtime=per_attempt(BRIEF),
     params:
         caption=lambda wildcards: catalogue.CAPTIONS[wildcards.name],
