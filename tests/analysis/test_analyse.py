@@ -99,13 +99,28 @@ def test_a_bad_column_costs_only_its_own_pairs(bad, reason):
         (ww.systems.henon_uni(400, 0.9), "synchronised"),
         (noise(2) + noise(3)[2], "within one step"),
         (noise(2, 30), "too short"),
-        (noise(2, 4), "too few"),
+        (noise(2, 12), "too few"),
     ],
 )
 def test_it_says_why_it_cannot_tell(pair, reason):
     (verdict,) = ww.analyse(dict(zip("xy", pair, strict=True))).verdicts
     assert verdict.kind == "cannot tell"
     assert reason in verdict.text
+
+
+def test_a_pure_wave_can_be_a_condition():
+    wave = np.sin(np.arange(400) * np.pi / 6)
+    data = dict(zip("xy", noise(2) + 3 * wave, strict=True))
+    assert ww.analyse(data, season=0, history=1).links
+    assert ww.analyse(data | {"wave": wave}, condition="wave", season=0, history=1).links == []
+
+
+def test_growth_is_not_a_link():
+    for seed in range(3):
+        x, y = np.exp((0.01 + 0.03 * noise(2, seed=seed)).cumsum(axis=1))
+        result = ww.analyse({"x": x, "y": y})
+        assert "logarithms" in result.choices["x"]
+        assert result.links == []
 
 
 def test_a_common_driver_is_a_link_until_it_is_given():

@@ -121,10 +121,10 @@ def _analyse(
         for name in recording.series
         if adjusted[name].exhausted
     }
+    # A condition that is all pattern, such as a switch that was thrown once, is wanted for that.
     given = [
-        standardised(adjusted[name].values)
-        for name in recording.conditions
-        if not adjusted[name].exhausted
+        standardised(one.values + one.removed * one.exhausted)
+        for one in map(adjusted.__getitem__, recording.conditions)
     ]
     usable = [name for name in names if name not in unusable]
     made = spread(

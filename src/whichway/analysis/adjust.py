@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whichway.analysis import autoregression, patterns
+from whichway.analysis import autoregression, levels, patterns
 from whichway.analysis.patterns import Pattern
-from whichway.analysis.settings import Settings
+from whichway.analysis.settings import FEWEST_ROWS, Settings
 from whichway.kernels.lanes import Array
 
 _MOST_PATTERNS = 10
@@ -24,6 +24,8 @@ class Adjusted(NamedTuple):
     removed: Array
     patterns: list[Pattern]
     logarithm: bool
+    own_levels: bool
+    """Whether the means of short trials were taken out; see `levels`."""
     exhausted: bool
     """Whether trends and cycles were all there was."""
 
@@ -66,14 +68,22 @@ def adjust(values: Array, ends: Array, settings: Settings) -> Adjusted:
         order, variance, n = autoregression.fit(candidate, ends, most)
         return float(n * np.log(variance + 1e-300) + 2 * order + cost * np.log(max(n, 2)))
 
+    own_levels = settings.shifts is None and levels.matter(ends) and levels.differ(values, ends)
+    if own_levels:
+        remove(patterns.trial_means(values, levels.trial_of(times, ends)))
     if settings.trend:
         remove(patterns.trend(values, times, settings.trend))
     if settings.season:
+        if 2 * settings.season > len(values) * (settings.stride or 1):
+            raise ValueError(
+                f"season is {settings.season:g}, but the data hold under two such cycles"
+            )
         remove(patterns.season(values, settings.season / (settings.stride or 1)))
     if settings.shifts:
         for pattern in list(patterns.level_shifts(values, settings.shifts))[-1:]:
             remove(pattern)
-    while len(chosen) < _MOST_PATTERNS and np.nanstd(values) > _NOTHING_LEFT:
+    enough = autoregression.own_rows(values, ends, most).n >= FEWEST_ROWS
+    while enough and len(chosen) < _MOST_PATTERNS and np.nanstd(values) > _NOTHING_LEFT:
         scored = (
             (score(values - p.fitted, p.cost), p) for p in _candidates(values, ends, settings)
         )
@@ -85,12 +95,19 @@ def adjust(values: Array, ends: Array, settings: Settings) -> Adjusted:
     # A pure wave needs no pattern: its own past predicts it exactly.
     order, variance, n = autoregression.fit(values, ends, most)
     exhausted = np.nanstd(values) <= _NOTHING_LEFT or (variance < 1e-14 and n > 3 * order)
-    return Adjusted(values, removed, chosen, logarithm, bool(exhausted))
+    return Adjusted(
+        values,
+        removed,
+        chosen,
+        logarithm,
+        own_levels,
+        bool(enough and exhausted and not own_levels),
+    )
 
 
 def _candidates(values: Array, ends: Array, settings: Settings) -> Iterator[Pattern]:
     times = np.arange(len(values))
-    trials = np.searchsorted(ends, times, side="right")
+    trials = levels.trial_of(times, ends)
     positions = times - np.concatenate([[0], ends])[trials]
     if settings.trend is None:
         for degree in _DEGREES:
@@ -100,7 +117,7 @@ def _candidates(values: Array, ends: Array, settings: Settings) -> Iterator[Patt
                     yield patterns.trend(values, positions, degree)
     if settings.shifts is None:
         yield from patterns.level_shifts(values, _MOST_SHIFTS)
-        if len(ends) > 1:
+        if len(ends) > 1 and not levels.matter(ends):
             yield patterns.trial_means(values, trials)
     if settings.season is None:
         yield from patterns.seasons(values)

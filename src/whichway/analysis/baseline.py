@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.ndimage import uniform_filter1d
 
-from whichway.analysis import autoregression
-from whichway.analysis.settings import Settings
+from whichway.analysis import autoregression, levels
+from whichway.analysis.settings import FEWEST_ROWS, Settings
 from whichway.embedding import Rows
 from whichway.kernels.kmeans import kmeans
 from whichway.kernels.lanes import Array
@@ -51,10 +51,18 @@ class _Model(NamedTuple):
 
 
 def fit(
-    values: Array, conditions: list[Array], ends: Array, reach: int, settings: Settings
+    values: Array,
+    conditions: list[Array],
+    ends: Array,
+    reach: int,
+    settings: Settings,
+    own_levels: bool,
 ) -> Baseline | None:
     """Model `values` on its past and `reach` lags of each condition. None if rows are too few."""
     most = autoregression.longest_order(values, ends)
+    if own_levels:
+        # Without their means, short trials seem to remember more than they do.
+        most = min(most, max(len(values) // len(ends) // 8, 1))
     order = settings.history or autoregression.fit(values, ends, most).order
     own = settings.history or max(order, min(_OWN_INPUTS + 1, most))
     channels = np.array([values, *conditions])
@@ -73,12 +81,18 @@ def fit(
     if not model.inputs:
         # The lags that were only candidates for the nonlinear part would cost rows.
         rows = embed(own := order, reach)
-    if rows.n < len(rows.taps) + 8:
+    if rows.n < max(len(rows.taps) + 8, FEWEST_ROWS):
         return None
     future, past = rows.columns[0], rows.columns[1:].T
     linear = np.column_stack([np.ones(rows.n), past])
     plain = future - linear @ np.linalg.lstsq(linear, future)[0]
-    left, state = plain, past[:, :1]
+    left, samples = plain, rows.samples
+    if own_levels and not model.inputs:
+        kept, left, past = levels.regress(future, past, levels.trial_of(samples, ends))
+        if len(left) < max(len(rows.taps) + 8, FEWEST_ROWS):
+            return None
+        plain, future, samples = left, future[kept], samples[kept]
+    state = past[:, :1]
     if model.inputs:
         design = np.hstack([linear, _features(past[:, model.inputs], model.centres, settings.seed)])
         left = future - design @ np.linalg.solve(_ridged(design), design.T @ future)
@@ -92,7 +106,7 @@ def fit(
 
     def over_time(columns: Array, ahead: int = 0) -> Array:
         out = np.full((len(values), *columns.shape[1:]), np.nan)
-        out[rows.samples + ahead] = columns
+        out[samples + ahead] = columns
         return out
 
     regressors = np.column_stack([past, future - left]) if model.inputs else past

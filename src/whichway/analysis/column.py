@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from whichway.analysis import autoregression, baseline
+from whichway.analysis import autoregression, baseline, levels
 from whichway.analysis.adjust import Adjusted, standardised
 from whichway.analysis.baseline import Baseline
 from whichway.analysis.result import Name
@@ -39,10 +39,12 @@ def prepare(
         # A shift placed one step off would leave a spike at the same time in every series.
         values[max(jump - 2, 0) : jump + 2] = np.nan
     labels = list(dict.fromkeys(pattern.label for pattern in adjusted.patterns))
-    model = baseline.fit(standardised(values), conditions, ends, reach, settings)
+    model = baseline.fit(
+        standardised(values), conditions, ends, reach, settings, adjusted.own_levels
+    )
     if labels and model and not (settings.trend or settings.season or settings.shifts):
         # A rhythm that the series makes by itself is part of its state, and has to stay.
-        own = baseline.fit(standardised(raw), conditions, ends, reach, settings)
+        own = baseline.fit(standardised(raw), conditions, ends, reach, settings, False)
         if own and not own.linear and own.variance < _CLEARLY * model.variance * np.nanvar(values):
             values, model, labels = raw, own, []
     said = ["took logarithms"] * adjusted.logarithm + ["removed " + ", ".join(labels)] * bool(
@@ -60,6 +62,8 @@ def prepare(
         changes[ends[:-1]] = np.nan
         source = standardised(changes)
         said.append("as a source, its changes are used")
+    elif labels and adjusted.own_levels:
+        source = levels.series_from_past(values, ends)
     if model is not None:
         kind = "linear" if model.linear else "nonlinear"
         said.append(f"as a target, it has a {kind} model with a history of {model.order}")

@@ -74,7 +74,8 @@ def _scan(
     results = spread(lambda delay: run(plan.source, delay), plan.delays.tolist(), rows=4 * ends[-1])
     values = np.array([result.xy for result in results])
     if np.isnan(values).all():
-        return Scan(*names, note=results[0].note.replace("x → y: ", ""))
+        why = results[0].note.replace("x is", "the source is").replace("y is", "the target is")
+        return Scan(*names, note=why)
     make = surrogates.blocks([plan.source], settings.seed, None)
 
     def null_of(numbers: range) -> Array:

@@ -6,6 +6,7 @@ from whichway import checks
 from whichway.indices import INDICES
 
 RECOMMENDED = ("te_ksg", "granger")
+FEWEST_ROWS = 15
 
 
 @dataclass(frozen=True)

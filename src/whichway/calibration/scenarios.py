@@ -60,6 +60,12 @@ def _trials(random: Generator) -> tuple[Array, ...]:
     return (*(_noise(random, 0.5) + random.normal(0, 3, 10)[trial]), trial)
 
 
+def _short_trials(random: Generator) -> tuple[Array, ...]:
+    trial = np.arange(T) // 10
+    offsets = random.normal(0, 2, T // 10)[trial]
+    return (*(series + offsets for series in systems.linear(T, 0.8, seed=_seed(random))), trial)
+
+
 def _delayed_square(random: Generator) -> tuple[Array, ...]:
     x, noise = random.normal(size=(2, T + _BURN))
     return x[_BURN:], _filtered(0.7 * np.roll(x, 7) ** 2 + noise, 0.4)
@@ -121,6 +127,9 @@ SCENARIOS = {
         "linear 0.5 with 20% gaps",
         lambda random: _gaps(random, np.array(systems.linear(T, 0.5, seed=_seed(random)))),
         yx=True,
+    ),
+    "short_trials": Scenario(
+        "linear 0.8 in trials of 10 with different means", _short_trials, yx=True, extra="trial"
     ),
     "henon_uni": Scenario(
         "henon_uni 0.3", lambda random: systems.henon_uni(T, 0.3, seed=_seed(random)), xy=True
