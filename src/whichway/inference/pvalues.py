@@ -11,7 +11,7 @@ SMALLEST_P = 1e-12
 
 def exceedances(value: float, null: Array) -> int:
     """How many of `null` reach `value`. Equality up to rounding counts."""
-    rounding = 1e-12 * max(abs(value), abs(null).max(initial=0))
+    rounding = 1e-12 * float(abs(null).max(initial=abs(value)))
     return int((null >= value - rounding).sum())
 
 

@@ -58,7 +58,7 @@ def lay_out(rows: NDArray, ticks: NDArray, trials: NDArray, labels: NDArray) -> 
     if (gaps := jumps > 1).any():
         notes.append(
             f"Skipped times count as missing: {_counted((jumps - 1).sum(), 'step')} in "
-            f"{_counted(gaps.sum(), 'gap')}, the first after {spelled(labels[gaps.argmax()])}."
+            f"{_counted(int(gaps.sum()), 'gap')}, the first after {spelled(labels[gaps.argmax()])}."
         )
     if breaks.any():
         notes.append(

@@ -39,7 +39,7 @@ def null(scan: Scan) -> Plot:
     """The estimate beside a histogram of its surrogates."""
     low, high = min(scan.null.min(), scan.value), max(scan.null.max(), scan.value)
     counts, edges = np.histogram(scan.null, 40, (low, high))
-    plot = Plot(edges, [0, counts.max()], (_estimate(scan), "Surrogates"))
+    plot = Plot(edges, [0, int(counts.max())], (_estimate(scan), "Surrogates"))
     outline = np.repeat(edges, 2)[1:-1]
     plot.band("null", outline, np.zeros(len(outline)), np.repeat(counts, 2))
     plot.rules("estimate", [scan.value])

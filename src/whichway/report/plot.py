@@ -34,7 +34,8 @@ class Scale(NamedTuple):
 
 
 def _scale(values: ArrayLike, start: float, stop: float, margin: float) -> Scale:
-    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    numbers = np.asarray(values, float)
+    low, high = float(np.nanmin(numbers)), float(np.nanmax(numbers))
     pad = margin * (high - low) if high > low else abs(low) / 2 or 1
     return Scale(low - pad, high + pad, start, stop)
 
