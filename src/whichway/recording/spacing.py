@@ -132,8 +132,9 @@ def _all_labels(labels: NDArray, places: NDArray, months: int, week: NDArray | N
     start, ahead = labels[before], skipped - places[before]
     day = np.timedelta64(1, "D")
     if months:
-        first, month = start.astype("M8[M]"), start.astype("M8[M]") + ahead * months
-        last = (month + 1).astype(labels.dtype) - day
+        first, one = start.astype("M8[M]"), np.timedelta64(1, "M")
+        month = first + ahead * months * one
+        last = (month + one).astype(labels.dtype) - day
         at_end = (start + day).astype("M8[M]") > first
         between = np.where(at_end, last, np.minimum(month + (start - first), last))
     elif week is not None:
