@@ -171,3 +171,20 @@ def test_granger(pair, m, tau):
         return np.log(plain.residual_variance(future, target) / full)
 
     check(indices.granger(*pair, m=m, tau=tau), pair, reference)
+
+
+@pytest.mark.parametrize("theiler", [0, 4])
+def test_listed_neighbours_give_the_curve_of_a_fresh_search(pair, theiler, monkeypatch):
+    options = {"sizes": [20, 90, 110, 200, 290], "draws": 37, "theiler": theiler}
+    listed = indices.ccm_curve(*pair, **options)
+    monkeypatch.setattr("whichway.indices._crossmap._MOST_LISTED_ROWS", 0)
+    searched = indices.ccm_curve(*pair, **options)
+    np.testing.assert_allclose([listed.xy, listed.yx_sd], [searched.xy, searched.yx_sd], atol=1e-12)
+
+
+def test_a_library_one_row_short_is_one_of_those_that_there_are():
+    x, y = ww.systems.henon_uni(40, 0.3)
+    _, *rows = plain.rows(x, y, 2, horizon=None)
+    possible = [plain.cross_map(*rows, library=np.delete(np.arange(39), row)) for row in range(39)]
+    (found,) = indices.ccm_curve(x, y, sizes=[38], draws=1).xy
+    assert min(abs(found - np.array(possible))) < 1e-10

@@ -12,15 +12,17 @@ from whichway.kernels.lanes import (
     lane,
     least,
     load,
+    lowest,
     magnitude,
+    pack,
     padded,
     splat,
     store,
     total,
     where,
 )
-from whichway.kernels.metrics import SquaredEuclidean, distances
-from whichway.kernels.tree import Tree
+from whichway.kernels.metrics import SquaredEuclidean, distances, farthest_corner, nearest_corner
+from whichway.kernels.tree import Tree, fit_box
 
 _STARTS = 10
 _MOST_STEPS = 300
@@ -36,27 +38,47 @@ def kmeans(points: Array, clusters: int, seed: int) -> Array:
     trials = 2 + int(np.log(clusters))
     chances = np.random.default_rng(seed).random((_STARTS, clusters, trials))
     metric = SquaredEuclidean()
-    if size < _LEAVES_PER_CENTRE * WIDTH * clusters:
-        return _best_start(metric, padded(points, 0.0), size, chances, tolerance)
-    # The starts compete on the means of a tree's leaves; only the winner meets all the points.
     tree, leaves = Tree(points), size // WIDTH
-    means = tree.points[:-1, : leaves * WIDTH].reshape(-1, leaves, WIDTH).mean(axis=2)
-    centres = _best_start(metric, padded(means, 0.0), leaves, chances, tolerance)
+    if size < _LEAVES_PER_CENTRE * WIDTH * clusters:
+        return _best_start(metric, padded(points, 0.0), tree.points, size, chances, tolerance)
+    # The starts compete on the means of the tree's leaves; only the winner meets all the points.
+    means = padded(tree.points[:-1, : leaves * WIDTH].reshape(-1, leaves, WIDTH).mean(axis=2), 0.0)
+    centres = _best_start(metric, means, means, leaves, chances, tolerance)
     _lloyd(metric, tree.points, size, centres, tolerance)
     return centres
 
 
 @kernel
 def _best_start(
-    metric: SquaredEuclidean, points: Array, size: int, chances: Array, tolerance: float
+    metric: SquaredEuclidean,
+    points: Array,
+    grouped: Array,
+    size: int,
+    chances: Array,
+    tolerance: float,
 ) -> Array:
+    """`grouped` holds the same points as `points`, in an order that keeps near ones together."""
     best, lowest_inertia = np.empty((len(points), chances.shape[1])), np.inf
     for start in range(len(chances)):
         centres = _scatter(metric, points, size, chances[start])
-        inertia = _lloyd(metric, points, size, centres, tolerance)
+        inertia = _lloyd(metric, grouped, size, centres, tolerance)
         if inertia < lowest_inertia:
             best, lowest_inertia = centres, inertia
     return best
+
+
+@inline
+def _contenders(
+    metric: SquaredEuclidean, centres: Array, clusters: int, boxes: Array, box: int, out: Array
+) -> int:
+    """List the centres that may be nearest to some point in a box, and return their number."""
+    bound, count = splat(np.inf), 0
+    for j in range(0, clusters, WIDTH):
+        bound = least(farthest_corner(metric, centres, j, boxes, box), bound)
+    for j in range(0, clusters, WIDTH):
+        near = nearest_corner(metric, centres, j, boxes, box) <= lowest(bound)
+        count += pack(out, count, load(centres, (len(centres) - 1, j)), near)
+    return count
 
 
 @inline
@@ -106,13 +128,21 @@ def _lloyd(
     """Move `centres` until they settle, and return the inertia. An empty cluster stays put."""
     axes, clusters = centres.shape
     labels, inertia = np.empty(WIDTH), 0.0
+    boxes = np.empty((size // WIDTH + 1, axes, 2))
+    for start in range(0, size, WIDTH):
+        fit_box(points, start, min(start + WIDTH, size), boxes, start // WIDTH)
+    numbered, listed = np.full((axes + 1, clusters + WIDTH), np.inf), np.empty(clusters + WIDTH)
     for _ in range(_MOST_STEPS):
+        for centre in range(clusters):
+            numbered[axes, centre] = centre
+            for axis in range(axes):
+                numbered[axis, centre] = centres[axis, centre]
         sums, counts, squares = np.zeros((axes, clusters)), np.zeros(clusters), splat(0.0)
         for start in range(0, size, WIDTH):
             nearest, label = splat(np.inf), splat(0.0)
-            for centre in range(clusters):
-                square = distances(metric, points, start, centres, centre, axes)
-                label = where(square < nearest, centre, label)
+            for i in range(_contenders(metric, numbered, clusters, boxes, start // WIDTH, listed)):
+                square = distances(metric, points, start, centres, int(listed[i]), axes)
+                label = where(square < nearest, listed[i], label)
                 nearest = least(square, nearest)
             real = first(size - start)
             squares = squares + where(real, nearest, 0.0)

@@ -20,25 +20,28 @@ def count_overlaps(one: Strips, other: Strips) -> Array:
     size, shift = len(one.order), 7
     while (size >> shift) ** 2 > _CELLS_PER_ROW * size:
         shift += 1
-    square, out = _square(one.order, other.order, shift), np.empty(size, np.intp)
+    cells, out = (size >> shift) + 2, np.empty(size, np.intp)
+    across, back = np.full((2, cells << shift), -1, np.int32)
+    square = across, back, np.empty((cells, cells), np.int32)
+    _square(one.order, other.order, shift, *square)
     given = one.bounds, other.bounds, *square, shift
     spread_range(lambda start, stop: _count(*given, start, stop, out), size, 16384)
     return out
 
 
 @kernel
-def _square(order: Array, other_order: Array, shift: int) -> tuple[Array, Array, Array]:
-    """Each rank's rank on the other axis, both ways, and the rows below each grid corner."""
-    size = len(order)
-    cells = (size >> shift) + 2
-    across, back = np.full(cells << shift, -1, np.int32), np.full(cells << shift, -1, np.int32)
+def _square(
+    order: Array, other_order: Array, shift: int, across: Array, back: Array, grid: Array
+) -> None:
+    """Fill in each rank's rank on the other axis, both ways, and the rows below each corner."""
+    size, cells = len(order), len(grid)
     for rank in range(size):
         back[np.uintp(other_order[rank])] = rank
     for rank in range(size):
         across[rank] = back[np.uintp(order[rank])]
     for rank in range(size):
         back[np.uintp(across[rank])] = rank
-    grid, added = np.empty((cells, cells), np.int32), np.zeros(cells + 1, np.int32)
+    added = np.zeros(cells + 1, np.int32)
     for line in range(cells):
         running = 0
         for column in range(cells):
@@ -46,7 +49,6 @@ def _square(order: Array, other_order: Array, shift: int) -> tuple[Array, Array,
             grid[line, column] = running
         for rank in range(line << shift, min((line + 1) << shift, size)):
             added[np.uintp((across[np.uintp(rank)] >> shift) + 1)] += 1
-    return across, back, grid
 
 
 @inline

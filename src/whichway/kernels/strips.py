@@ -22,7 +22,11 @@ class Strips:
 
     def __init__(self, values: Array, radii: Array, order: Array) -> None:
         self.order, self.radii = order, radii
-        self.bounds, self.counts = _find_bounds(values, self.order, radii)
+        size = len(order)
+        self.bounds, self.counts = np.empty((size, 2), np.int32), np.empty(size, np.intp)
+        # NumPy asks for huge pages, and Numba does not; it tells on long series.
+        levels = np.empty(size + size // 8 + 20 * WIDTH)
+        _find_bounds(values, order, radii, levels, self.bounds, self.counts)
 
     def count(self, points: Array, shared: range) -> Array:
         """Scan the strips, counting within each row's radius on three sets of axes.
@@ -53,15 +57,12 @@ def suborder(order: Array, samples: Array, rows: Array, offset: int) -> Array:
 
 
 @kernel
-def _find_bounds(values: Array, order: Array, radii: Array) -> tuple[Array, Array]:
+def _find_bounds(
+    values: Array, order: Array, radii: Array, levels: Array, bounds: Array, counts: Array
+) -> None:
     """A sixteen-way search: each level holds the last of every sixteen values in the one below."""
     size = len(order)
-    levels, starts, top, count = (
-        np.empty(size + size // 8 + 20 * WIDTH),
-        np.empty(17, np.intp),
-        0,
-        size,
-    )
+    starts, top, count = np.empty(17, np.intp), 0, size
     for i in range(size):
         levels[i] = values[np.uintp(order[i])]
     starts[0] = 0
@@ -74,7 +75,6 @@ def _find_bounds(values: Array, order: Array, radii: Array) -> tuple[Array, Arra
         for i in range(count):
             levels[starts[top + 1] + i] = levels[starts[top] + i * WIDTH + WIDTH - 1]
         top += 1
-    bounds, counts = np.empty((size, 2), np.int32), np.empty(size, np.intp)
     low, high, reach = np.empty(_BLOCK, np.intp), np.empty(_BLOCK, np.intp), np.empty(_BLOCK)
     for start in range(0, size, _BLOCK):
         rows, centres = order[start : start + _BLOCK], levels[start:]
@@ -92,7 +92,6 @@ def _find_bounds(values: Array, order: Array, radii: Array) -> tuple[Array, Arra
             bounds[row, 0], bounds[row, 1] = low[i], stop
     for i in range(size):
         counts[i] = bounds[i, 1] - bounds[i, 0]
-    return bounds, counts
 
 
 @kernel

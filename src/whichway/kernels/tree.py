@@ -86,7 +86,7 @@ class Tree:
 
 
 @inline
-def _fit_box(points: Array, start: int, stop: int, boxes: Array, node: int) -> int:
+def fit_box(points: Array, start: int, stop: int, boxes: Array, node: int) -> int:
     """Record the node's box and return its longest axis."""
     longest, length = 0, -1.0
     for axis in range(boxes.shape[1]):
@@ -144,7 +144,7 @@ def grow(points: Array, boxes: Array, nodes: Array, top: int, end: int) -> None:
     scratch, sides = np.empty(scratch_size(size)), np.empty(size // WIDTH + 1, np.int64)
     for node in range(top, end):
         start, stop = nodes[node, START], nodes[node, STOP]
-        axis = _fit_box(points, start, stop, boxes, node)
+        axis = fit_box(points, start, stop, boxes, node)
         half = (stop - start + WIDTH - 1) // WIDTH // 2
         right = node + 2 * half if half else 0
         nodes[node, RIGHT], nodes[node, AXIS] = right, axis
