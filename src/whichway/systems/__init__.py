@@ -4,9 +4,12 @@ from collections.abc import Callable
 
 from whichway.systems import gaussian
 from whichway.systems._orbit import DivergenceError, Pair
+from whichway.systems.channels import redundant, rotated, stacked
 from whichway.systems.henon_bi import henon_bi
 from whichway.systems.henon_uni import henon_uni
 from whichway.systems.linear import linear
+from whichway.systems.threshold import threshold
+from whichway.systems.truth import true_transfer_entropy
 from whichway.systems.ulam import ulam
 
 SYSTEMS: dict[str, Callable[..., Pair]] = {
@@ -14,6 +17,20 @@ SYSTEMS: dict[str, Callable[..., Pair]] = {
     "ulam": ulam,
     "henon_uni": henon_uni,
     "henon_bi": henon_bi,
+    "threshold": threshold,
 }
 
-__all__ = ["SYSTEMS", "DivergenceError", "gaussian", "henon_bi", "henon_uni", "linear", "ulam"]
+__all__ = [
+    "SYSTEMS",
+    "DivergenceError",
+    "gaussian",
+    "henon_bi",
+    "henon_uni",
+    "linear",
+    "redundant",
+    "rotated",
+    "stacked",
+    "threshold",
+    "true_transfer_entropy",
+    "ulam",
+]
