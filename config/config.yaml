@@ -128,3 +128,19 @@ experiments:
       egc: {radius: 0.6}
       nlgc: {centres: 10}
       si2: {neighbours: 100}
+
+# Only for the target `tende`, which measures estimators of transfer entropy against the truth.
+tende:
+  methods: [tende, te_ksg, gaussian]
+  options: {}
+  runs: 5
+  T: 10000
+  coupling: {linear: 0.5, threshold: 0}
+  couplings: [0, 0.125, 0.25, 0.375, 0.5, 0.625, 0.75, 0.875, 1]
+  lengths: [500, 1000, 3000, 10000, 30000]
+  channels: [4, 12, 35]
+  independent_T: 1200
+  # The path or URL of Santa Fe data set B, which is not ours to distribute.
+  santa_fe: null
+  source_histories: [2, 4, 6, 8, 10]
+  target_history: 2

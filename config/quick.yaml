@@ -20,3 +20,14 @@ experiments:
   henon_different:
     coupling_xy: [0, 0.06, 0.12, 0.25, 0.38]
     coupling_yx: [0, 0.1, 0.21, 0.3, 0.38]
+
+# Every output of the target `tende`, with too little training for its accuracy to mean anything.
+tende:
+  options: {steps: 100, folds: 2}
+  runs: 2
+  T: 600
+  couplings: [0, 0.5]
+  lengths: [300, 600]
+  channels: [2]
+  independent_T: 300
+  source_histories: [2]

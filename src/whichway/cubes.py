@@ -103,10 +103,14 @@ def values_checksum(cube: xr.Dataset) -> str:
     return hashlib.sha256(np.where(np.isnan(values), np.nan, values).astype("<f8").data).hexdigest()
 
 
-def notes(cube: xr.Dataset) -> xr.DataArray:
-    """Return, as text, why each undefined value is NaN. A defined value has the empty string."""
-    meanings = np.array(json.loads(cube["note"].attrs["meanings"]), dtype=object)
-    return xr.DataArray(meanings[cube["note"].values], cube["note"].coords, cube["note"].dims)
+def notes(cube: xr.Dataset, variable: str = "note") -> xr.DataArray:
+    """Return, as text, why each undefined value is NaN. A defined value has the empty string.
+
+    `variable` may name another variable that holds text in the same way.
+    """
+    codes = cube[variable]
+    meanings = np.array(json.loads(codes.attrs["meanings"]), dtype=object)
+    return xr.DataArray(meanings[codes.values], codes.coords, codes.dims)
 
 
 def _arrange(experiment: Experiment, shards: Sequence[NDArray]) -> NDArray:

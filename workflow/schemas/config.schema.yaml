@@ -14,6 +14,7 @@ required:
   - perturbation_seed_step
   - calibration_runs
   - experiments
+  - tende
 properties:
   study: {type: string, pattern: '^\w[\w.-]*$'}
   published: {type: [string, "null"], minLength: 1}
@@ -30,8 +31,35 @@ properties:
     minProperties: 1
     propertyNames: {type: string, pattern: '^\w+$'}
     additionalProperties: {$ref: "#/$defs/experiment"}
+  tende:
+    type: object
+    additionalProperties: false
+    properties:
+      methods: {$ref: "#/$defs/names", minItems: 1, items: {enum: [tende, te_ksg, gaussian]}}
+      options:
+        type: object
+        additionalProperties: false
+        properties:
+          variant: {type: string}
+          recipe: {type: string}
+          folds: {type: integer, minimum: 1}
+          steps: {type: [integer, "null"], minimum: 1}
+      runs: {type: integer, minimum: 1}
+      T: {type: integer, minimum: 1}
+      coupling:
+        type: object
+        additionalProperties: false
+        properties: {linear: {type: number}, threshold: {type: number}}
+      couplings: {type: array, items: {type: number}, minItems: 1, uniqueItems: true}
+      lengths: {$ref: "#/$defs/counts"}
+      channels: {$ref: "#/$defs/counts", items: {minimum: 2}}
+      independent_T: {type: integer, minimum: 1}
+      santa_fe: {type: [string, "null"], minLength: 1}
+      source_histories: {$ref: "#/$defs/counts"}
+      target_history: {type: integer, minimum: 1}
 
 $defs:
+  counts: {type: array, items: {type: integer, minimum: 1}, minItems: 1, uniqueItems: true}
   names: {type: array, items: {type: string}, uniqueItems: true}
   runs:
     type: [integer, array]
@@ -58,7 +86,7 @@ $defs:
     properties:
       system: {type: string}
       system_options: {type: object}
-      T: {type: array, items: {type: integer, minimum: 1}, minItems: 1, uniqueItems: true}
+      T: {$ref: "#/$defs/counts"}
       coupling: {$ref: "#/$defs/couplings"}
       coupling_xy: {$ref: "#/$defs/couplings"}
       coupling_yx: {$ref: "#/$defs/couplings"}

@@ -1,0 +1,12 @@
+"""Keep the stretch of Santa Fe B that the estimates use."""
+
+import numpy as np
+
+from whichway.accuracy.santa_fe import read_santa_fe
+from whichway.atomic import replacing
+from whichway.study.jobs import job
+
+with job(snakemake.log[0], snakemake.threads):
+    recording = read_santa_fe(snakemake.params.location)
+    with replacing(snakemake.output.recording) as partial, partial.open("wb") as file:
+        np.save(file, recording)
