@@ -30,4 +30,4 @@ tende:
   lengths: [300, 600]
   channels: [2]
   independent_T: 300
-  source_histories: [2]
+  source_histories: [2, 4]

@@ -116,6 +116,22 @@ def test_too_short_a_series_is_a_note():
     assert all("too few" in note for note in notes(cube).values.flat)
 
 
+def test_a_cube_keeps_what_tende_says_of_its_fit(tmp_path):
+    pytest.importorskip("jax")
+    options = {"steps": 50, "folds": 2}
+    sweep = plan.sweeps(SMALL | {"runs": 1, "lengths": [300]})["length"]
+    write_cube(
+        assemble("test", sweep, measure("tende", sweep.cases, options), {"tende": options}),
+        tmp_path / "cube",
+    )
+    cell = open_cube(tmp_path / "cube").sel(system="linear", direction="yx").squeeze()
+    result = indices.tende(*systems.linear(300, 0.5), **options)
+    fit = result.fit_yx
+    found = [cell[name].item() for name in ("value", "se", "gap", "reliable")]
+    assert found == pytest.approx([result.yx, fit.se, fit.gap, float(fit.reliable)])
+    assert notes(cell, "recipe").item() == fit.recipe
+
+
 def test_santa_fe_starts_at_the_usual_row():
     breathing, heart = read_santa_fe(data_file("SFI-heartRate_breathVol_bloodOx.txt"))
     assert (len(heart), heart[0], breathing[0]) == (1201, 83.66, 7485)

@@ -1,7 +1,6 @@
 # The plan of the target `tende`, and the functions that its rules call.
 import os
 from functools import cache
-from importlib.util import find_spec
 
 from snakemake.logging import logger
 
@@ -9,6 +8,7 @@ from whichway.accuracy import plan as accuracy
 from whichway.accuracy.cases import SANTA_FE
 from whichway.accuracy.methods import METHODS as TENDE_METHODS
 from whichway.accuracy.wording import CAPTIONS as TENDE_CAPTIONS
+from whichway.indices.tende import require_extra
 
 TENDE = f"{RESULTS}/tende"
 SWEEPS = accuracy.sweeps(config["tende"])
@@ -24,11 +24,11 @@ SANTA_FE_FILE = config["tende"]["santa_fe"]
 
 
 def require_jax():
-    if "tende" in TENDE_OPTIONS and not (find_spec("jax") and find_spec("optax")):
-        raise WorkflowError(
-            "The target tende needs JAX and optax. In a clone of whichway, run "
-            '`pip install ".[tende]"` or `uv sync --extra tende`.'
-        )
+    if "tende" in TENDE_OPTIONS:
+        try:
+            require_extra()
+        except ModuleNotFoundError as error:
+            raise WorkflowError(str(error)) from None
 
 
 @cache

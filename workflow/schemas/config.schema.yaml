@@ -42,7 +42,8 @@ properties:
         properties:
           variant: {type: string}
           recipe: {type: string}
-          folds: {type: integer, minimum: 1}
+          skip: {type: string}
+          folds: {type: integer, minimum: 2}
           steps: {type: [integer, "null"], minimum: 1}
       runs: {type: integer, minimum: 1}
       T: {type: integer, minimum: 1}

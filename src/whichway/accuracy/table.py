@@ -34,7 +34,7 @@ def accuracy_table(cubes: Mapping[str, xr.Dataset]) -> Table:
         if own:
             fit = found["tende"]
             reliable = f"{fit['reliable_runs']:.0f} of {part.sizes['run']}"
-            row += [_number(fit["se"]), reliable.replace("nan", "0"), f"{fit['median_s']:.1f}"]
+            row += [_number(fit["se"]), reliable.replace("nan", "0"), f"{fit['median_s']:.2f}"]
         remark = notes(part, "published_remark").item()
         rows.append([*row, ABSENT if np.isnan(published) else f"{published:g} {remark}".strip()])
     fixed = json.loads(stacks.attrs["settings"])

@@ -15,7 +15,7 @@ ABSENT = "–"
 _LATEX = str.maketrans(
     {sign: "\\" + sign for sign in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {ABSENT: "--", "−": "$-$", "é": r"\'e"}
+    | {ABSENT: "--", "−": "$-$", "é": r"\'e", "ñ": r"\~n", "→": r"$\to$"}
     | {sign: f"$^{digit}$" for digit, sign in enumerate(SUPERSCRIPTS)}
 )
 
