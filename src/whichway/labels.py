@@ -16,6 +16,7 @@ _METHODS = {
     "si2": "SI2",
     "ccm": "CCM",
     "granger": "Linear GC",
+    "tende": "TENDE",
 }
 _EXPERIMENTS = {
     "linear": "Linear process",

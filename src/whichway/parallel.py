@@ -3,8 +3,9 @@
 import functools
 import os
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
+from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple, TypeVar
 
 import numba
@@ -14,6 +15,8 @@ Value = TypeVar("Value")
 
 # Below this many rows, handing a task to another thread costs about as much as doing it.
 _WORTHWHILE_ROWS = 4000
+ALWAYS = _WORTHWHILE_ROWS
+"""The `rows` of work that is slow however short the series."""
 
 _threads: int = numba.config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
 
@@ -28,6 +31,30 @@ def set_threads(count: int) -> int:
         raise ValueError(f"the number of threads must be a positive integer, not {count!r}")
     previous, _threads = _threads, count
     return previous
+
+
+class _BlasLimit:
+    """A limit that overlapping calls share. Each restoring what it found would leave it set."""
+
+    lock, users, undo = threading.Lock(), 0, ExitStack()
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """For work on small matrices that is spread over threads already."""
+    from threadpoolctl import threadpool_limits
+
+    with _BlasLimit.lock:
+        if not _BlasLimit.users:
+            _BlasLimit.undo.enter_context(threadpool_limits(1, "blas"))
+        _BlasLimit.users += 1
+    try:
+        yield
+    finally:
+        with _BlasLimit.lock:
+            _BlasLimit.users -= 1
+            if not _BlasLimit.users:
+                _BlasLimit.undo.close()
 
 
 class _Task(NamedTuple):

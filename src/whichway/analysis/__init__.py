@@ -1,18 +1,21 @@
 """From a table of series to a verdict on each pair, with every choice made from the data."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from itertools import combinations
 from typing import Any
-
-from threadpoolctl import threadpool_limits
 
 from whichway.analysis import column, sampling, verdicts, writeup
 from whichway.analysis.adjust import adjust, standardised
 from whichway.analysis.result import Analysis, Name, Scan, Verdict
 from whichway.analysis.scan import both_ways
 from whichway.analysis.settings import RECOMMENDED, Settings
-from whichway.parallel import spread
+from whichway.indices import INDICES
+from whichway.inference.directed import Directed
+from whichway.kernels.lanes import Array
+from whichway.parallel import one_blas_thread, spread
+from whichway.progress import Report
 from whichway.recording import as_recording
 
 __all__ = ["Analysis", "Scan", "Verdict", "analyse"]
@@ -43,7 +46,7 @@ def analyse(
     nonlinear: bool | None = None,
     stride: int | None = None,
     seed: int = 0,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Report | None = None,
 ) -> Analysis:
     """Tell, for each pair of columns, which drives which.
 
@@ -96,14 +99,11 @@ def analyse(
         found = f"found {len(names)}" + (f" ({names[0]})" if len(names) == 1 else "")
         said = "".join(f" {note}" for note in recording.notes)
         raise ValueError(f"an analysis takes 2 to {MOST_COLUMNS} series, and {found}.{said}")
-    # The matrices are small, and the work is spread over threads already.
-    with threadpool_limits(1, "blas"):
+    with one_blas_thread():
         return _analyse(recording, names, settings, progress or (lambda done, total: None))
 
 
-def _analyse(
-    recording: Any, names: list[Name], settings: Settings, progress: Callable[[int, int], None]
-) -> Analysis:
+def _analyse(recording: Any, names: list[Name], settings: Settings, progress: Report) -> Analysis:
     step = settings.stride or sampling.stride(list(recording.series.values()), recording.ends)
     settings, notes = replace(settings, stride=step), list(recording.notes)
     kept, ends = sampling.thin(recording.ends, step)
@@ -138,17 +138,9 @@ def _analyse(
     for a, b in combinations(names, 2):
         faults = [f"{name} cannot be used: {unusable[name]}" for name in (a, b) if name in unusable]
         obstacles[a, b] = "; ".join(faults) or verdicts.obstacle(ready[a], ready[b])
-    scans: list[Scan] = []
+    pairs = {(a, b): why or (ready[a], ready[b]) for (a, b), why in obstacles.items()}
+    scans = verdicts.corrected(_scan_all(pairs, ends, delays, settings, progress))
     each = 2 * len(settings.methods)
-    for (a, b), why in obstacles.items():
-        for method in settings.methods:
-            progress(len(scans), each * len(obstacles))
-            if why:
-                scans += [Scan(a, b, method, note=why), Scan(b, a, method, note=why)]
-            else:
-                scans += both_ways(method, ready[a], ready[b], ends, delays, settings)
-    progress(len(scans), len(scans))
-    scans = verdicts.corrected(scans)
 
     concluded = [
         verdicts.cannot_tell(a, b, why)
@@ -175,3 +167,31 @@ def _analyse(
             choices, list(recording.conditions), size, delays * step, settings
         ),
     )
+
+
+def _scan_all(
+    pairs: dict[tuple[Name, Name], str | tuple[column.Column, column.Column]],
+    ends: Array,
+    delays: Array,
+    settings: Settings,
+    progress: Report,
+) -> list[Scan]:
+    """Each index's two scans of each pair of columns, or else the reason for none."""
+    scans: list[Scan] = []
+    indices = {method: Directed(INDICES[method]) for method in settings.methods}
+    most = 2 * (len(delays) + settings.surrogates)
+    with ExitStack() as stack:
+        reach = {
+            method: stack.enter_context(index.metered(method, most * len(pairs)))
+            for method, index in indices.items()
+        }
+        for number, ((a, b), pair) in enumerate(pairs.items(), 1):
+            for method, index in indices.items():
+                progress(len(scans), 2 * len(indices) * len(pairs))
+                if isinstance(pair, str):
+                    scans += [Scan(a, b, method, note=pair), Scan(b, a, method, note=pair)]
+                else:
+                    scans += both_ways(method, index, pair, ends, delays, settings)
+                reach[method](most * number)
+    progress(len(scans), len(scans))
+    return scans

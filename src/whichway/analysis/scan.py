@@ -10,7 +10,6 @@ from whichway.analysis.baseline import Baseline
 from whichway.analysis.column import Column
 from whichway.analysis.result import Scan
 from whichway.analysis.settings import Settings
-from whichway.indices import INDICES
 from whichway.inference import surrogates
 from whichway.inference.directed import Directed
 from whichway.inference.pvalues import SMALLEST_P, exceedances, extrapolated
@@ -40,12 +39,17 @@ class _Plan(NamedTuple):
 
 
 def both_ways(
-    method: str, a: Column, b: Column, ends: Array, delays: Array, settings: Settings
+    method: str,
+    index: Directed,
+    pair: tuple[Column, Column],
+    ends: Array,
+    delays: Array,
+    settings: Settings,
 ) -> list[Scan]:
     """Test a → b and b → a with one index. The scans' delays are in the recording's rows."""
-    scans = [_scan(method, *way, ends, delays, settings) for way in ((a, b), (b, a))]
+    scans = [_scan(method, index, *way, ends, delays, settings) for way in (pair, pair[::-1])]
     out, step = [], settings.stride or 1
-    for one, opposite, target in zip(scans, scans[::-1], (b, a), strict=True):
+    for one, opposite, target in zip(scans, scans[::-1], pair[::-1], strict=True):
         if target.baseline and not target.baseline.linear:
             one = _without_echo(one, opposite, settings.alpha)
         out.append(replace(one, delay=one.delay * step, delays=one.delays * step))
@@ -53,50 +57,43 @@ def both_ways(
 
 
 def _scan(
-    method: str, source: Column, target: Column, ends: Array, delays: Array, settings: Settings
+    method: str,
+    index: Directed,
+    source: Column,
+    target: Column,
+    ends: Array,
+    delays: Array,
+    settings: Settings,
 ) -> Scan:
-    names, model, index = (
-        (source.name, target.name, method),
-        target.baseline,
-        Directed(INDICES[method]),
-    )
+    names, model = (source.name, target.name, method), target.baseline
     if model is None:
         return Scan(*names, note="too few complete rows")
     if method != "granger" and np.isfinite(model.innovations).sum() < ROWS_FOR_NONLINEAR:
         return Scan(*names, note=TOO_SHORT)
     plan = _plan(method, index, source, target, model, ends, delays, settings)
-    options = index.accepted(**plan.options, seed=settings.seed)
+    options, work = index.accepted(**plan.options, seed=settings.seed), index.work(ends[-1])
 
     def run(series: Array, delay: int) -> Any:
         # The plan has blanked every row that would reach across the start of a trial.
         return index(series, plan.target, **options, **index.accepted(delay=delay))
 
-    results = spread(lambda delay: run(plan.source, delay), plan.delays.tolist(), rows=4 * ends[-1])
+    results = spread(lambda delay: run(plan.source, delay), plan.delays.tolist(), rows=work)
     values = np.array([result.xy for result in results])
     if np.isnan(values).all():
         why = results[0].note.replace("x is", "the source is").replace("y is", "the target is")
-        return Scan(*names, note=why)
+        return Scan(*names, note=why or "the index is NaN")
     make = surrogates.blocks([plan.source], settings.seed, None)
 
     def null_of(numbers: range) -> Array:
-        return null_values(lambda i: run(make(i)[0], int(plan.delays[0])).xy, numbers, ends[-1])
-
-    def weigh(null: Array) -> Array:
-        p = _against(values, null)
-        if method == "granger":
-            # The F test knows the far tail; the surrogates know whether its assumptions hold.
-            p = np.array(
-                [_linear_p(result, null, one) for result, one in zip(results, p, strict=True)]
-            )
-        return _over_delays(p)
+        return null_values(lambda i: run(make(i)[0], int(plan.delays[0])).xy, numbers, work)
 
     null = null_of(range(_FIRST_SURROGATES))
     if len(null) < _FIRST_SURROGATES // 2:
         return Scan(*names, note="the index is undefined on most surrogates")
     # An estimate that is far from any claim has nothing to gain from more surrogates.
-    if weigh(null).min() < 4 * settings.alpha:
+    if _weigh(method, results, null).min() < 4 * settings.alpha:
         null = np.append(null, null_of(range(_FIRST_SURROGATES, settings.surrogates)))
-    corrected = weigh(null)
+    corrected = _weigh(method, results, null)
     best = int(np.nanargmax(values) if corrected.min() < settings.alpha else np.argmin(corrected))
     if method == "granger" and corrected[best] < settings.alpha and plan.delays[0] == 1:
         start = autoregression.onset(
@@ -106,7 +103,7 @@ def _scan(
     return Scan(
         *names,
         decides=not plan.caveat,
-        note=plan.caveat,
+        note=plan.caveat or results[best].note,
         unit=results[best].unit,
         n=results[best].n,
         source_history=options.get("source_history", options.get("m", 1)),
@@ -119,6 +116,15 @@ def _scan(
         values=values,
         null=null,
     )
+
+
+def _weigh(method: str, results: list[Any], null: Array) -> Array:
+    """Each delay's p-value, corrected for there being several."""
+    p = _against(np.array([result.xy for result in results]), null)
+    if method == "granger":
+        # The F test knows the far tail; the surrogates know whether its assumptions hold.
+        p = np.array([_linear_p(one, null, own) for one, own in zip(results, p, strict=True)])
+    return _over_delays(p)
 
 
 def _without_echo(one: Scan, opposite: Scan, alpha: float) -> Scan:

@@ -10,6 +10,7 @@ from whichway.kernels.lanes import Array
 
 _SOURCES = {
     "te_ksg": "transfer entropy (Schreiber 2000) by the estimator of Kraskov et al. (2004), k = 4",
+    "tende": "transfer entropy by a diffusion estimator (Galeano Muñoz et al. 2026), cross-fitted",
     "granger": "linear Granger causality (Granger 1969), which counted only for linear targets",
 }
 

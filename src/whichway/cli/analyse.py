@@ -7,7 +7,8 @@ import typer
 
 from whichway.cli.options import data_option, listed, option
 from whichway.cli.paths import check_output
-from whichway.cli.terminal import plain_errors, progress_bar
+from whichway.cli.terminal import plain_errors
+from whichway.progress import progress_bar
 
 _NOT_FOR_THE_LIBRARY = ("file", "sheet", "json", "out", "report")
 

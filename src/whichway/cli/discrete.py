@@ -9,7 +9,8 @@ import typer
 
 from whichway.cli.options import data_option, listed, option
 from whichway.cli.paths import check_output
-from whichway.cli.terminal import plain_errors, progress_bar
+from whichway.cli.terminal import plain_errors
+from whichway.progress import progress_bar
 
 _RUN = re.compile(r"{0}(?::{0}(?::{0})?)?".format(r"([1-9]\d{0,17})"))
 _MOST_NUMBERS = 10**6

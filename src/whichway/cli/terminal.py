@@ -1,16 +1,14 @@
-"""Errors, progress and users' text on the terminal."""
+"""Errors and users' text on the terminal."""
 
 import re
 import sys
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 import typer
 
 # Control characters, and those that reverse the direction of text.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-_QUIET_SECONDS = 1.0
 
 
 def printable(text: object) -> str:
@@ -26,7 +24,7 @@ def plain_errors() -> Iterator[None]:
         yield
     except BrokenPipeError:
         raise
-    except (ValueError, OSError, MemoryError) as error:
+    except (ValueError, OSError, MemoryError, ImportError) as error:
         message = str(error)
         if isinstance(error, MemoryError):
             message = "out of memory; try fewer rows or columns"
@@ -34,24 +32,3 @@ def plain_errors() -> Iterator[None]:
             message = f"{error.filename}: {error.strerror}"
         print(f"error: {printable(message)}", file=sys.stderr)
         raise typer.Exit(1) from None
-
-
-@contextmanager
-def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
-    """Yield a function of (done, total). The bar appears on a terminal once the work is slow."""
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(stderr=True)
-    if not console.is_terminal:
-        yield lambda done, total: None
-        return
-    bar = Progress(console=console, transient=True, redirect_stdout=False)
-    task, delayed = bar.add_task(title, total=None), threading.Timer(_QUIET_SECONDS, bar.start)
-    delayed.start()
-    try:
-        yield lambda done, total: bar.update(task, completed=done, total=total)
-    finally:
-        delayed.cancel()
-        delayed.join()
-        bar.stop()

@@ -36,10 +36,11 @@ from whichway.indices.pi import pi
 from whichway.indices.similarity import si1, si2
 from whichway.indices.te_hist import te_hist
 from whichway.indices.te_ksg import te_ksg
+from whichway.indices.tende import tende
 
 INDICES: dict[str, Callable[..., Result]] = {
     index.__name__: index
-    for index in (te_hist, ete_hist, te_ksg, ctir, egc, nlgc, pi, si1, si2, ccm, granger)
+    for index in (te_hist, ete_hist, te_ksg, ctir, egc, nlgc, pi, si1, si2, ccm, granger, tende)
 }
 
 __all__ = [
@@ -57,4 +58,5 @@ __all__ = [
     "si2",
     "te_hist",
     "te_ksg",
+    "tende",
 ]

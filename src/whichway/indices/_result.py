@@ -17,7 +17,7 @@ class Result:
     unit
         The unit of `xy` and `yx`.
     note
-        Why a value is NaN; empty otherwise.
+        Why a value is NaN, or is not to be trusted; empty otherwise.
     """
 
     xy: float

@@ -1,10 +1,13 @@
 """Calling any index for one direction at a time."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from whichway.indices import Result
+from whichway.parallel import ALWAYS
+from whichway.progress import Meter, progress_bar
 
 
 class Directed:
@@ -12,14 +15,35 @@ class Directed:
 
     def __init__(self, index: Callable[..., Any]) -> None:
         self._index = index
+        self._meter: Meter | None = None
         self.options = set(inspect.signature(index).parameters)
+        # An index says that it is slow by offering to show progress.
+        self.slow = "progress" in self.options
 
     def accepted(self, **options: Any) -> dict[str, Any]:
         """Those of `options` that the index names in its signature."""
         return {name: value for name, value in options.items() if name in self.options}
 
+    def work(self, rows: int) -> int:
+        """What a call on `rows` rows counts for, when `spread` decides whether threads pay."""
+        # Whole calls share out better than the parts of one, so they pay at fewer rows.
+        return ALWAYS if self.slow else 4 * rows
+
+    @contextmanager
+    def metered(
+        self, name: str, total: int, wanted: bool = True
+    ) -> Iterator[Callable[[int], None]]:
+        """Announce the cost of `total` calls and show their progress, if the index is slow."""
+        with progress_bar(name, wanted and self.slow) as report:
+            meter = Meter(name, total, report)
+            self._meter = meter if wanted and self.slow else None
+            yield meter.reach
+
     def __call__(self, source: Any, target: Any, **options: Any) -> Result:
-        found = self._index(source, target, **self.accepted(direction="xy"), **options)
+        fixed = self.accepted(direction="xy", progress=False)
+        found = self._index(source, target, **options | fixed)
+        if self._meter:
+            self._meter.count()
         if hasattr(found, "xy"):
             return found
         xy, yx = found

@@ -26,7 +26,7 @@ class Test:
     """One direction's estimate against its surrogates.
 
     `p` is (1 + surrogates that reach `value`) / (1 + surrogates). `null` holds their values, less
-    any on which the index was undefined. `note` explains a NaN, or a null shorter than was asked.
+    any on which the index was undefined. `note` explains a NaN, a doubtful value or a short null.
     """
 
     value: float
@@ -103,6 +103,11 @@ def significance(
     one_way = Directed(index)
     options |= one_way.accepted(seed=seed)
     trials = {"x": as_trials("x", x), "y": as_trials("y", y)}
+    sources = "xy" if direction == "both" else direction[0]
+    if isinstance(surrogates, Mapping):
+        asked = {name: len(surrogates[name]) for name in sources if name in surrogates}
+    else:
+        asked = dict.fromkeys(sources, surrogates)
 
     def shaped(parts: schemes.Trials) -> Any:
         return parts if is_trials(x) else parts[0]
@@ -128,9 +133,7 @@ def significance(
         return lambda i: shaped(make(i)), count
 
     def test(name: str, other: str) -> tuple[Test, str]:
-        if direction == other + name or (
-            isinstance(surrogates, Mapping) and name not in surrogates
-        ):
+        if name not in asked:
             return Test(np.nan, np.nan, np.empty(0), "not asked for"), ""
         target, (make, count) = shaped(trials[other]), maker(name)
         observed = one_way(shaped(trials[name]), target, **options)
@@ -139,21 +142,22 @@ def significance(
             note = observed.note if name == "x" else _reversed_note(index, x, y, options)
             return Test(np.nan, np.nan, np.empty(0), note or "the index is NaN"), observed.unit
         null = null_values(
-            lambda i: one_way(make(i), target, **options).xy, range(count), observed.n
+            lambda i: one_way(make(i), target, **options).xy, range(count), one_way.work(observed.n)
         )
-        asked = count if isinstance(surrogates, Mapping) else surrogates
-        note = f"only {len(null)} distinct surrogates have a value" if len(null) < asked else ""
+        short = f"only {len(null)} distinct surrogates have a value" * (len(null) < asked[name])
+        note = "; ".join(filter(None, (observed.note, short)))
         p = plus_one(observed.xy, null) if len(null) else np.nan
         return Test(observed.xy, p, null, note), observed.unit
 
-    (xy, unit), (yx, other_unit) = test("x", "y"), test("y", "x")
+    title, total = getattr(index, "__name__", "index"), sum(asked.values()) + len(asked)
+    with one_way.metered(title, total, options.get("progress", True)):
+        (xy, unit), (yx, other_unit) = test("x", "y"), test("y", "x")
     return Significance(xy, yx, unit or other_unit)
 
 
 def null_values(value: Callable[[int], float], numbers: range, rows: int) -> Array:
     """The values of the numbered surrogates, less those that are NaN."""
-    # Whole surrogates share out better than the parts of one, so they pay at fewer rows.
-    null = np.array(spread(value, numbers, rows=4 * rows), float)
+    null = np.array(spread(value, numbers, rows=rows), float)
     return null[~np.isnan(null)]
 
 
