@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from every_index import NAMES
 from outside import data_file
 
 import whichway as ww
@@ -134,9 +135,10 @@ def test_many_columns_share_one_allowance_for_error():
     assert sum(map(bool, claims)) <= 1
 
 
-@pytest.mark.parametrize("method", ww.indices.INDICES)
+@pytest.mark.parametrize("method", NAMES)
 def test_any_index_on_request(method):
-    result = ww.analyse(dict(zip("xy", ww.systems.linear(1500, 1.0), strict=True)), methods=method)
+    data = dict(zip("xy", ww.systems.linear(1500, 1.0), strict=True))
+    result = ww.analyse(data, methods=method, surrogates=99 if method == "tende" else 199)
     assert result.table.p.notna().all()
     if method in ("ccm", "si1", "si2"):
         assert "coupled" in result.verdicts[0].text

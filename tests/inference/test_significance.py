@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from every_index import NAMES
 from scipy import stats
 
 import whichway as ww
@@ -18,7 +19,7 @@ def test_a_link_is_found_in_its_direction_only(options):
     assert s.yx.value == ww.indices.te_ksg(X, Y).yx
 
 
-@pytest.mark.parametrize("name", ww.indices.INDICES)
+@pytest.mark.parametrize("name", NAMES)
 def test_every_index_can_be_tested(name):
     pair = ww.systems.linear(1500, 1.0)[::-1]
     assert ww.significance(ww.indices.INDICES[name], *pair, surrogates=19).xy.p == 0.05

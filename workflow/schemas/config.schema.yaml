@@ -31,6 +31,8 @@ properties:
     minProperties: 1
     propertyNames: {type: string, pattern: '^\w+$'}
     additionalProperties: {$ref: "#/$defs/experiment"}
+  # Checked against scorecard.schema.yaml.
+  scorecard: {type: object}
   tende:
     type: object
     additionalProperties: false

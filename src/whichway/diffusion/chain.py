@@ -34,6 +34,7 @@ class Total(NamedTuple):
 
     value: float
     se: float
+    kl: float
     gap: float
     recipe: str
     sharpness: float
@@ -50,7 +51,7 @@ def estimate(view: View, settings: Settings, progress: Callable[[int, int], None
         progress(next(done), settings.folds + len(groups))
 
     made, recipe = folds.prepare(view, split, settings.recipe, settings.seed, tick)
-    steps = settings.steps or int(np.clip(20 * np.sqrt(n), 500, 8000))
+    steps = settings.steps or int(np.clip(0.4 * n / min(len(groups), 2), 700, 8000))
     trainer = Trainer(split, len(groups[0]), steps, settings.variant, settings.skip, settings.seed)
     # One size for all links, so that they share a compiled program.
     most = max(fold.wanted.sum(axis=1).max() for fold in made) + 2 * len(groups[0])
@@ -67,13 +68,30 @@ def estimate(view: View, settings: Settings, progress: Callable[[int, int], None
     links = [scores for scores in spread(fit, groups, rows=ALWAYS) if scores is not None]
     # Where the source does not help on held-out rows, the better model is the one without it.
     kept = [one for one in links if one.gap.mean() > one.learned * split.error(one.gap)]
+    values = [_tempered(one, split) for one in kept]
+    sampling = split.error(sum((one.gap for one in links), np.zeros(n)))
+    # Error in the scores moves the value at first order and the gap only at second.
+    fitting = [value - one.gap.mean() for value, one in zip(values, kept, strict=True)]
     return Total(
-        value=float(sum(one.value.mean() for one in kept)),
-        se=split.error(sum((one.gap for one in links), np.zeros(n))),
+        value=sum(values, 0.0),
+        se=float(np.linalg.norm([sampling, *fitting])),
+        kl=float(sum(one.kl.mean() for one in kept)),
         gap=float(sum(one.gap.mean() for one in kept)),
         recipe=recipe,
         sharpness=max((one.sharpness for one in links), default=1.0),
     )
+
+
+def _tempered(link: Scores, split: Split) -> float:
+    """The link's value, with the source's effect on the score scaled down if it is overfitted.
+
+    The held-out loss is quadratic in that scale, and least at (kl + gap) / (2 kl).
+    """
+    value, kl, gap = (float(one.mean()) for one in (link.value, link.kl, link.gap))
+    if kl - gap <= 2 * split.error(link.gap):
+        return value
+    scale = (kl + gap) / (2 * kl)
+    return scale**2 * kl + scale * (value - kl)
 
 
 def _informative(view: View) -> View:

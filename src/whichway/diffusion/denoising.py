@@ -73,7 +73,7 @@ def probes(random: np.random.Generator, channels: int) -> tuple[Array, Array]:
 
 @functools.partial(network.compiled, static_argnames="variant")
 def integrate(weights: Layers, link: Link, rows: Any, probes: Any, variant: str) -> Any:
-    """For each row, in nats: the log likelihood but for a constant, the estimate, and the gap.
+    """For each row, in nats: the log likelihood plus a constant, the variant, form c and the gap.
 
     The gap is the denoising loss without the source less that with it. If the scores are right,
     its mean is the transfer entropy too.
@@ -97,7 +97,15 @@ def integrate(weights: Layers, link: Link, rows: Any, probes: Any, variant: str)
         # The marginal prediction cancels in sigma-j, which differs from sigma-c only in training.
         reference = own if variant == "c" else guesses[MARGINAL] if variant == "j" else normal
         fit = (beyond(normal, full, noise) + beyond(normal, own, noise)) / 2
-        terms = [fit, beyond(full, own, reference), beyond(own, full, noise)]
+        terms = [
+            fit,
+            beyond(full, own, reference),
+            beyond(full, own, own),
+            beyond(own, full, noise),
+        ]
         return jnp.stack([weight * term for term in terms], axis=-1)
 
-    return jax.lax.map(one, probes).mean(axis=0)
+    # A running sum, because the rounding of a parallel one depends on the number of cores.
+    start = jnp.zeros((*rows.shape, 4), jnp.float32)
+    total = jax.lax.scan(lambda total, probe: (total + one(probe), None), start, probes)[0]
+    return total / (2 * _STRATA)

@@ -29,13 +29,14 @@ class Draws(NamedTuple):
 
 
 class Scores(NamedTuple):
-    """A link's estimate and loss gap on each row, from the fold that held it out.
+    """A link's variant, KL form and loss gap on each row, from the fold that held it out.
 
     `learned` says whether a network beat the linear model, and `sharpness` how many times narrower
     than that model's its Gaussian is.
     """
 
     value: Array
+    kl: Array
     gap: Array
     learned: bool
     sharpness: float
@@ -78,7 +79,7 @@ class Trainer:
                 weights, link, rows, probes[i], self._variant
             ),
         )
-        return Scores(found[:, 1], found[:, 2], reshaped or denoised, sharpness)
+        return Scores(found[:, 1], found[:, 2], found[:, 3], reshaped or denoised, sharpness)
 
     def _draw(self, call: int) -> Draws:
         random, shape = np.random.default_rng([self._seed, 1, call]), (STEPS_PER_CALL, BATCH)

@@ -16,7 +16,7 @@ MOST_COLUMNS = 1000
 MOST_CELLS = 30_000_000
 FEWEST_ROWS = 50
 
-# How far the estimate and the loss gap may differ: a share of the estimate, or else in nats.
+# How far the KL form and the loss gap may differ: a share of the former, or else in nats.
 _SHARE, _SLACK = 0.2, 0.01
 # A Gaussian so many times narrower than the linear model's is near what the networks can resolve.
 _SHARPEST = 50
@@ -29,9 +29,10 @@ class Fit:
     Attributes
     ----------
     se
-        The standard error, from the scatter between stretches of the series.
+        The standard error, from the scatter between stretches of the series and from the distance
+        between each link's estimate and its gap.
     gap
-        How much the source lowers the held-out loss, in nats. Overfitting raises the estimate and
+        How much the source lowers the held-out loss, in nats. Overfitting raises the KL form and
         lowers this; with good scores they agree.
     reliable
         False if they disagree, or if the target is nearly deterministic. `note` says which.
@@ -95,7 +96,8 @@ def tende(
     folds
         Each row is scored by networks that were trained on the other folds.
     steps
-        Training steps for each network. By default 20 √rows, from 500 to 8,000.
+        Training steps for each network. By default 0.4 for each row, or 0.2 if there are several
+        networks, and from 700 to 8,000.
     progress
         Whether a slow call shows a bar in a terminal or a notebook.
     """
@@ -123,7 +125,7 @@ def tende(
         need_rows(rows.n, FEWEST_ROWS)
         view = View(rows.block(FUTURE).T, rows.block(TARGET, CONDITION).T, rows.block(SOURCE).T)
         total = estimate(view, settings, advance)
-        doubt = _doubt(total.value, total.gap, total.sharpness)
+        doubt = _doubt(total.kl, total.gap, total.sharpness)
         return Estimate(
             total.value, rows.n, doubt, Fit(total.se, total.gap, not doubt, total.recipe)
         )
@@ -152,9 +154,9 @@ def _check_size(rows: int, columns: int) -> None:
         )
 
 
-def _doubt(value: float, gap: float, sharpness: float) -> str:
+def _doubt(kl: float, gap: float, sharpness: float) -> str:
     if sharpness > _SHARPEST:
         return "unreliable: the target is nearly deterministic, and fitting error sets the value"
-    if not abs(value - gap) <= max(_SHARE * abs(value), _SLACK):
-        return "unreliable: the estimate and the held-out loss gap disagree, a sign of too few rows"
+    if not abs(kl - gap) <= max(_SHARE * kl, _SLACK):
+        return "unreliable: the scores fit held-out rows poorly, a sign of too few rows"
     return ""
