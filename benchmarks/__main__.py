@@ -4,7 +4,7 @@ import argparse
 import os
 import platform
 
-from benchmarks import analysis, authors, discrete, grid, peers, startup, threads
+from benchmarks import analysis, authors, discrete, grid, peers, startup, tende, threads
 from benchmarks.timing import YARDSTICK_THEN, yardstick
 
 SUITES = {
@@ -13,6 +13,7 @@ SUITES = {
     "authors": authors.run,
     "threads": threads.run,
     "analysis": analysis.run,
+    "tende": tende.run,
     "startup": startup.run,
     "scaling": grid.scaling,
     "dimensions": grid.dimensions,

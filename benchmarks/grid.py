@@ -7,55 +7,54 @@ from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-import whichway as ww
-from benchmarks.series import KINDS
+from benchmarks.series import INDICES, KINDS
 from benchmarks.timing import best, duration, header, row, threads
 
 
 def _seconds(name: str, kind: str, T: int, m: int | None = None) -> float:
-    index, options = ww.indices.INDICES[name], {} if m is None else {"m": m}
+    index, options = INDICES[name], {} if m is None else {"m": m}
     pair = KINDS[kind](T)
     with threads(1):
         index(*(series[:5000] for series in pair), **options)
         return best(lambda: index(*pair, **options), 0.3, 2 if T < 10**7 else 1)[0]
 
 
-def _peak_gigabytes() -> float:
+def peak_gigabytes() -> float:
     # Not getrusage, whose peak a new process inherits from its parent.
     found = re.search(r"VmHWM:\s+(\d+)", Path("/proc/self/status").read_text())
     return int(found[1]) * 1024 / 1e9
 
 
-def _fresh_process() -> ProcessPoolExecutor:
+def fresh_process() -> ProcessPoolExecutor:
     return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
 
 
 def scaling() -> None:
     print("Time at T = 10⁶, and its ratio to that at 10⁵.\n")
     header("Index", *KINDS, "Peak memory")
-    for name in ww.indices.INDICES:
-        with _fresh_process() as process:
+    for name in INDICES:
+        with fresh_process() as process:
             cells = []
             for kind in KINDS:
                 short, long = (
                     process.submit(_seconds, name, kind, T).result() for T in (10**5, 10**6)
                 )
                 cells.append(f"{duration(long)} ({long / short:.0f}×)")
-            row(name, *cells, f"{process.submit(_peak_gigabytes).result():.2f} GB")
+            row(name, *cells, f"{process.submit(peak_gigabytes).result():.2f} GB")
 
 
 def largest() -> None:
     header("Index", "Series", "T", "Time", "Peak memory")
     for kind in ("smooth", "noisy"):
-        with _fresh_process() as process:
+        with fresh_process() as process:
             seconds = process.submit(_seconds, "te_ksg", kind, 10**7).result()
-            peak = process.submit(_peak_gigabytes).result()
+            peak = process.submit(peak_gigabytes).result()
         row("te_ksg", kind, "10⁷", duration(seconds), f"{peak:.1f} GB")
 
 
 def dimensions(lengths: Iterable[int] = (10**4,)) -> None:
     header("Index", "T", "m", *KINDS)
-    for name, index in ww.indices.INDICES.items():
+    for name, index in INDICES.items():
         for T in lengths:
             for m in range(1, 6) if "m" in inspect.signature(index).parameters else [None]:
                 row(name, T, m or "", *(duration(_seconds(name, kind, T, m)) for kind in KINDS))

@@ -8,6 +8,9 @@ import whichway as ww
 
 Pair = tuple[np.ndarray, np.ndarray]
 
+# TENDE trains networks, and has a suite of its own.
+INDICES = {name: index for name, index in ww.indices.INDICES.items() if name != "tende"}
+
 
 def noisy(T: int) -> Pair:
     return ww.systems.linear(T, 0.5, seed=11)

@@ -6,7 +6,7 @@ import sys
 import tempfile
 from functools import partial
 
-import whichway as ww
+from benchmarks.series import INDICES
 from benchmarks.timing import best, duration, header, row
 
 _PROGRAM = """
@@ -17,7 +17,7 @@ whichway.indices.{}(*numpy.random.default_rng(0).normal(size=(2, 1000)))
 
 def run() -> None:
     header("Index", "First ever", "With a warm cache")
-    for name in ww.indices.INDICES:
+    for name in INDICES:
         with tempfile.TemporaryDirectory() as cache:
             command = [sys.executable, "-c", _PROGRAM.format(name)]
             settings = os.environ | {"NUMBA_CACHE_DIR": cache}

@@ -2,8 +2,7 @@
 
 from functools import partial
 
-import whichway as ww
-from benchmarks.series import KINDS
+from benchmarks.series import INDICES, KINDS
 from benchmarks.timing import best, duration, header, row, threads
 
 
@@ -12,7 +11,7 @@ def run() -> None:
     header(
         "Index", *(f"{kind}: {what}" for kind in kinds for what in ("one thread", "gain on two"))
     )
-    for name, index in ww.indices.INDICES.items():
+    for name, index in INDICES.items():
         cells = []
         for pair in kinds.values():
             with threads(1):
