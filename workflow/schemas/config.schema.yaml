@@ -31,6 +31,8 @@ properties:
     minProperties: 1
     propertyNames: {type: string, pattern: '^\w+$'}
     additionalProperties: {$ref: "#/$defs/experiment"}
+  # Checked in whichway.plugins.entries, which `whichway analyse` uses too.
+  plugins: {}
   # Checked against scorecard.schema.yaml.
   scorecard: {type: object}
   tende:

@@ -3,10 +3,12 @@
 import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 from typing import Any
 
-from whichway.indices import Result
+from whichway.indices import INDICES, Result
 from whichway.parallel import ALWAYS
+from whichway.plugins.answers import as_result
 from whichway.progress import Meter, progress_bar
 
 
@@ -15,6 +17,8 @@ class Directed:
 
     def __init__(self, index: Callable[..., Any]) -> None:
         self._index = index
+        self.name = getattr(index, "__name__", "index")
+        self.built_in = any(index is known for known in INDICES.values())
         self._meter: Meter | None = None
         self.options = set(inspect.signature(index).parameters)
         # An index says that it is slow by offering to show progress.
@@ -41,10 +45,10 @@ class Directed:
 
     def __call__(self, source: Any, target: Any, **options: Any) -> Result:
         fixed = self.accepted(direction="xy", progress=False)
+        if not self.built_in:
+            # It may change what it is given, and every surrogate is tried on the same target.
+            source, target = deepcopy((source, target))
         found = self._index(source, target, **options | fixed)
         if self._meter:
             self._meter.count()
-        if hasattr(found, "xy"):
-            return found
-        xy, yx = found
-        return Result(float(xy), float(yx), len(target), "")
+        return as_result(found, self.name, len(target))

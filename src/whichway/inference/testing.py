@@ -1,6 +1,7 @@
 """A surrogate test for any index."""
 
 from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -149,8 +150,8 @@ def significance(
         p = plus_one(observed.xy, null) if len(null) else np.nan
         return Test(observed.xy, p, null, note), observed.unit
 
-    title, total = getattr(index, "__name__", "index"), sum(asked.values()) + len(asked)
-    with one_way.metered(title, total, options.get("progress", True)):
+    total = sum(asked.values()) + len(asked)
+    with one_way.metered(one_way.name, total, options.get("progress", True)):
         (xy, unit), (yx, other_unit) = test("x", "y"), test("y", "x")
     return Significance(xy, yx, unit or other_unit)
 
@@ -162,4 +163,4 @@ def null_values(value: Callable[[int], float], numbers: range, rows: int) -> Arr
 
 
 def _reversed_note(index: Callable[..., Any], x: Any, y: Any, options: dict[str, Any]) -> str:
-    return str(getattr(index(x, y, **options), "note", ""))
+    return str(getattr(index(*deepcopy((x, y)), **options), "note", ""))

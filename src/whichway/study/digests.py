@@ -3,13 +3,23 @@
 import ast
 import functools
 import hashlib
+import importlib.util
 import json
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 from typing import Any
 
+from whichway.plugins.loading import searching
+from whichway.plugins.wrappers import Plugin
+
 _PACKAGE = Path(__file__).parents[1]
 _LENGTH = 12
+
+# A source file, and the folder from which its top-level module or package is imported.
+_Source = tuple[Path, Path]
+_Roots = Callable[[str], list[Path]]
 
 
 def digest(*values: Any) -> str:
@@ -30,41 +40,79 @@ def code_digest(*names: str, package: Path = _PACKAGE) -> str:
         files = list(path.rglob("*.py")) or list(path.parent.glob(f"{path.name}.py"))
         if not files:
             raise ValueError(f"{package.name} has no module {name!r}")
-        waiting += files
-    hashes: dict[str, str] = {}
+        waiting += [(file, package.parent) for file in files]
+    return _follow(waiting, lambda top: [package.parent] * (top == package.name))
+
+
+def function_digest(function: Callable[..., Any]) -> str:
+    """Hash the code behind an index, a system or a perturbation, and a plug-in's options.
+
+    A plug-in's code is its module, and what that imports from its own package, from whichway, and
+    from anywhere else but Python's library and the installed packages.
+    """
+    if not isinstance(function, Plugin):
+        return digest(code_digest(function.__module__), function.__name__)
+    parts = tuple(str(function.source).partition(":")[0].split("."))
+    roots = functools.cache(lambda top: _roots(top, installed=top in (parts[0], _PACKAGE.name)))
+    with searching(function.folder):
+        code = _follow(_defining_file(parts, roots(parts[0])), roots)
+    return digest(code, code_digest("plugins.wrappers"), function.source, function.options)
+
+
+def _roots(top: str, installed: bool) -> list[Path]:
+    """The folders from which `top` is imported: several for a namespace package, or none."""
+    try:
+        spec = None if top in sys.stdlib_module_names else importlib.util.find_spec(top)
+    except ValueError:
+        spec = None
+    places = (spec.submodule_search_locations or [spec.origin]) if spec else []
+    folders = [Path(place).parent for place in places if place]
+    return [f for f in folders if installed or f.name not in ("site-packages", "dist-packages")]
+
+
+def _follow(sources: Iterable[_Source], roots: _Roots) -> str:
+    waiting, hashes = list(sources), {}
     while waiting:
-        file = waiting.pop()
-        if (key := file.relative_to(package).as_posix()) not in hashes:
-            source = file.read_bytes()
-            hashes[key] = hashlib.sha256(source).hexdigest()
-            waiting += _imported_files(source, file, package)
+        file, root = waiting.pop()
+        if (key := file.relative_to(root).as_posix()) not in hashes:
+            content = file.read_bytes()
+            hashes[key] = hashlib.sha256(content).hexdigest()
+            if file.suffix == ".py":
+                waiting += _imported_files(content, file.parent.relative_to(root).parts, roots)
     return digest(hashes)
 
 
-def _imported_files(source: bytes, file: Path, package: Path) -> Iterator[Path]:
-    """Yield the file that defines each name that `file` imports from the package."""
-    here = file.parent.relative_to(package.parent).parts
+def _imported_files(source: bytes, here: tuple[str, ...], roots: _Roots) -> Iterator[_Source]:
+    """Yield the file that defines each name that a module of the package `here` imports."""
     for level, parts in _imports(source):
         if level:
             parts = (*here[: len(here) + 1 - level], *parts)
         # The version is no code, and following it would reach everything that the package exports.
-        if parts[0] != package.name or parts[-1] == "__version__":
-            continue
-        # The last part is a module, or else a name in the module before it.
-        path = package.parent.joinpath(*parts)
-        candidates = [
-            candidate
-            for module in (path, path.parent)
-            for candidate in (module / "__init__.py", module.with_suffix(".py"))
-        ]
-        yield from [candidate for candidate in candidates if candidate.is_file()][:1]
+        if parts[-1] != "__version__":
+            yield from _defining_file(parts, roots(parts[0]))
+
+
+def _defining_file(parts: tuple[str, ...], roots: list[Path]) -> list[_Source]:
+    # The last part is a module, or else a name in the module before it.
+    candidates = (
+        (root.joinpath(*module[:-1], module[-1] + ending), root)
+        for module in filter(None, (parts, parts[:-1]))
+        for root in roots
+        for ending in ("/__init__.py", *EXTENSION_SUFFIXES, ".py")
+    )
+    return [source for source in candidates if source[0].is_file()][:1]
 
 
 @functools.cache
 def _imports(source: bytes) -> list[tuple[int, tuple[str, ...]]]:
     """List each imported name, split at its dots, with the number of dots that lead it."""
     found = []
-    for node in ast.walk(ast.parse(source)):
+    try:
+        tree = ast.parse(source)
+    except SyntaxError:
+        # Whatever runs the import will report this.
+        return []
+    for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             found += [(0, tuple(alias.name.split("."))) for alias in node.names]
         elif isinstance(node, ast.ImportFrom):

@@ -13,8 +13,10 @@ from numba.core import event
 from numpy.typing import NDArray
 
 from whichway.atomic import replacing
+from whichway.plugins import PluginFailure
+from whichway.plugins.wrappers import Plugin
 from whichway.study.experiment import Options, Shard
-from whichway.study.series import Pair, diverged
+from whichway.study.series import Pair, why_absent
 
 
 class Estimates(NamedTuple):
@@ -28,8 +30,14 @@ class Estimates(NamedTuple):
 
 
 def estimate(shard: Shard, method: str, pairs: Iterable[Pair]) -> Estimates:
-    """Apply the index `method` to each of the shard's `pairs`."""
+    """Apply the index `method` to each of the shard's `pairs`.
+
+    Where a plug-in raises, the estimate is NaN and its note is the error.
+    """
     index = shard.experiment.methods[method]
+    if isinstance(index.function, Plugin):
+        # This imports it, which is no part of the first cell's time.
+        index.function.check({}, complete=False)
     labels = [
         (cell, name) for cell in shard.cells for name in shard.experiment.perturbations or [""]
     ]
@@ -38,11 +46,14 @@ def estimate(shard: Shard, method: str, pairs: Iterable[Pair]) -> Estimates:
     clock = _Clock()
     with event.install_listener("numba:compiler_lock", clock):
         for i, ((cell, perturbation), pair) in enumerate(zip(labels, pairs, strict=True)):
-            if diverged(pair):
-                notes.append("the simulated orbit diverged")
+            if why := why_absent(pair):
+                notes.append(why)
                 continue
             try:
                 result, seconds[i] = clock.call(index.function, pair, index.options_for(cell))
+            except PluginFailure as failure:
+                notes.append(str(failure))
+                continue
             except Exception as error:
                 error.add_note(f"{method} on {shard.experiment.name}, {cell} {perturbation}")
                 raise

@@ -15,7 +15,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from whichway.atomic import SUFFIX
-from whichway.study.digests import code_digest, digest
+from whichway.plugins.wrappers import Plugin
+from whichway.study.digests import code_digest, digest, function_digest
 from whichway.study.experiment import Experiment, Shard
 
 SERIES = "series/{experiment}/{shard}/{stage}.{digest}.{batch}.f64"
@@ -31,6 +32,7 @@ class Plan:
     def __init__(self, experiments: Iterable[Experiment], folder: str | Path) -> None:
         self._folder = Path(folder)
         self._code = functools.cache(code_digest)
+        self._function = functools.cache(function_digest)
         cheapest_first = sorted(experiments, key=lambda experiment: experiment.points)
         self._shards = {
             (experiment.name, shard.number): shard
@@ -61,7 +63,10 @@ class Plan:
         """
         # Slow indices go first, which leaves short jobs to fill the cores at the end.
         place = _SLOWEST_FIRST.index(method) if method in _SLOWEST_FIRST else len(_SLOWEST_FIRST)
-        rank = self._ranks[shard.experiment.name, shard.number] + place / (len(_SLOWEST_FIRST) + 1)
+        # A plug-in may be the slowest of all, and is the likeliest to stop the run.
+        plugged = method and isinstance(shard.experiment.methods[method].function, Plugin)
+        share = 0 if plugged else (place + 1) / (len(_SLOWEST_FIRST) + 2)
+        rank = self._ranks[shard.experiment.name, shard.number] + share
         return (3 if method else 2) - (rank + 1) / (len(self._ranks) + 1)
 
     def remove_abandoned_series(self) -> None:
@@ -87,7 +92,8 @@ class Plan:
 
         names, series = {}, self._digest(shard)
         for method, (index, *options) in shard.experiment.methods.items():
-            fingerprint = digest(series, self._code("study.estimates", index.__module__), options)
+            code = self._code("study.estimates"), self._function(index)
+            fingerprint = digest(series, code, options)
             made = _matches(name(method, fingerprint, "*"))
             names[method] = min(made, key=_batch, default=name(method, fingerprint, batch))
         return names
@@ -96,8 +102,8 @@ class Plan:
         experiment = shard.experiment
         steps = [experiment.system, *experiment.perturbations.values()]
         return digest(
-            self._code("study.series", *(step.function.__module__ for step in steps)),
-            [(step.function.__name__, step.options) for step in steps],
+            self._code("study.series"),
+            [(self._function(step.function), step.options) for step in steps],
             experiment.perturbation_seed_step if experiment.perturbations else None,
             experiment.axes,
             shard.count,

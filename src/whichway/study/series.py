@@ -1,23 +1,39 @@
 """A shard's series: simulating them, perturbing them, and the file that holds them.
 
 The file is raw float64, x then y for each pair in turn; the shard says where each pair ends. It is
-streamed and not mapped, so a job holds one pair at a time however large the shard.
+streamed and not mapped, so a job holds one pair at a time however large the shard. If plug-ins
+raised, their errors follow as JSON, by the number of the pair.
 """
 
 import inspect
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from whichway.atomic import replacing
+from whichway.plugins import PluginFailure
 from whichway.study.experiment import Cell, Shard
 from whichway.systems._orbit import DivergenceError
 
 Pair = tuple[NDArray[np.float64], NDArray[np.float64]]
 
 _BYTES_PER_POINT = 16
+
+
+class _Failed(tuple):
+    """The NaN that stands for a pair on which a plug-in raised."""
+
+    error: str
+
+    @classmethod
+    def of(cls, T: int, error: object) -> Self:
+        pair = cls(np.full((2, T), np.nan))
+        pair.error = str(error)
+        return pair
 
 
 def simulate(shard: Shard) -> Iterator[Pair]:
@@ -29,11 +45,20 @@ def simulate(shard: Shard) -> Iterator[Pair]:
             yield system(cell.T, **couplings, **options, seed=cell.seed)
         except DivergenceError:
             yield np.full(cell.T, np.nan), np.full(cell.T, np.nan)
+        except PluginFailure as failure:
+            yield _Failed.of(cell.T, failure)
 
 
 def diverged(pair: Pair) -> bool:
     """Whether `pair` stands for an orbit that diverged."""
     return all(np.isnan(series[0]) and np.isnan(series).all() for series in pair)
+
+
+def why_absent(pair: Pair) -> str:
+    """Why `pair` holds no series, or else the empty string."""
+    if isinstance(pair, _Failed):
+        return pair.error
+    return "the simulated orbit diverged" if diverged(pair) else ""
 
 
 def perturb(shard: Shard, clean: Iterable[Pair]) -> Iterator[Pair]:
@@ -47,26 +72,41 @@ def perturb(shard: Shard, clean: Iterable[Pair]) -> Iterator[Pair]:
         for function, options, seed in steps:
             if seed is not None:
                 first = options.get("seed", seed.default)
+                first = 0 if first in (None, seed.empty) else first
                 options = options | {"seed": first + experiment.perturbation_seed_step * cell.run}
-            yield pair if diverged(pair) else function(*pair, **options)
+            try:
+                yield pair if diverged(pair) else function(*pair, **options)
+            except PluginFailure as failure:
+                yield _Failed.of(cell.T, failure)
 
 
 def write_series(pairs: Iterable[Pair], path: str | Path) -> None:
     """Write `pairs` to `path`, which never holds part of a file."""
+    errors = {}
     with replacing(path) as partial, partial.open("wb") as file:
-        for pair in pairs:
+        for number, pair in enumerate(pairs):
+            if isinstance(pair, _Failed):
+                errors[number] = pair.error
             for series in pair:
                 file.write(np.ascontiguousarray(series, dtype=np.float64).data)
+        if errors:
+            file.write(json.dumps(errors).encode())
 
 
 def read_series(path: str | Path, cells: Sequence[Cell], variants: int = 1) -> Iterator[Pair]:
     """Yield the `variants` pairs of each cell."""
-    expected = _BYTES_PER_POINT * variants * sum(cell.T for cell in cells)
-    if (found := Path(path).stat().st_size) != expected:
-        raise ValueError(f"{path} has {found} bytes and not {expected}; delete it and run again")
+    lengths = [cell.T for cell in cells for _ in range(variants)]
+    expected, found = _BYTES_PER_POINT * sum(lengths), Path(path).stat().st_size
     with open(path, "rb") as file:
-        for cell in cells:
-            for _ in range(variants):
-                pair = np.empty((2, cell.T))
-                file.readinto(pair.data)
-                yield pair[0], pair[1]
+        file.seek(expected)
+        try:
+            errors = {} if found == expected else {**json.loads(file.read())}
+        except (ValueError, TypeError):
+            message = f"{path} has {found} bytes and not {expected}; delete it and run again"
+            raise ValueError(message) from None
+        file.seek(0)
+        for number, T in enumerate(lengths):
+            pair = np.empty((2, T))
+            file.readinto(pair.data)
+            error = errors.get(str(number))
+            yield _Failed.of(T, error) if error else (pair[0], pair[1])
