@@ -13,6 +13,7 @@ dependencies:
   - numpy>=2.0
   - pandas>=2.2
   - pyarrow>=17
+  - pyyaml>=6
   - rich>=13.9
   - scipy>=1.13
   - threadpoolctl>=3.5

@@ -24,7 +24,7 @@ def count_failures(cube: xr.Dataset) -> dict[str, Counter[str]]:
 def failure_report(cubes: Iterable[xr.Dataset]) -> list[str]:
     """One line for each experiment and method with errors: their count, and the commonest."""
     lines = []
-    for cube in cubes:
+    for cube in (cube for cube in cubes if "note" in cube):
         cells = cube.note.size // cube.sizes["method_name"]
         # A system or a perturbation that raises costs every method the same cells.
         alike: dict[str, list[str]] = {}

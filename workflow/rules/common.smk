@@ -49,10 +49,6 @@ wildcard_constraints:
     batch=r"\d+",
 
 
-onstart:
-    PLAN.remove_abandoned_series()
-
-
 def per_attempt(amount):
     return lambda wildcards, attempt: amount * attempt
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from whichway.analysis import column, sampling, verdicts, writeup
 from whichway.analysis.adjust import adjust, standardised
+from whichway.analysis.methods import Methods, chosen
 from whichway.analysis.result import Analysis, Name, Scan, Verdict
 from whichway.analysis.scan import both_ways
 from whichway.analysis.settings import RECOMMENDED, Settings
-from whichway.indices import INDICES
 from whichway.inference.directed import Directed
 from whichway.kernels.lanes import Array
 from whichway.parallel import one_blas_thread, spread
@@ -30,7 +30,7 @@ def analyse(
     time: Name | None = None,
     trial: Name | None = None,
     condition: Sequence[Name] | str = (),
-    methods: Sequence[str] | str = RECOMMENDED,
+    methods: Methods = RECOMMENDED,
     alpha: float = 0.05,
     surrogates: int = 199,
     delay: int | None = None,
@@ -58,7 +58,8 @@ def analyse(
         The columns to analyse, the one that gives the order, the one that labels trials, and any
         measured common drivers to allow for.
     methods
-        The indices to run.
+        The indices to run: ids, functions `(x, y) -> (xy, yx)`, `"module:function"`, or a mapping
+        from names to those.
     alpha
         The chance allowed of claiming any false link, over all pairs together.
     surrogates
@@ -87,9 +88,9 @@ def analyse(
     progress
         Called with the tests done and their total.
     """
+    indices = chosen(methods)
     settings = Settings(
-        tuple(dict.fromkeys([methods] if isinstance(methods, str) else methods)),
-        alpha, surrogates, delay, max_delay, history, source_history, theiler,
+        tuple(indices), alpha, surrogates, delay, max_delay, history, source_history, theiler,
         trend, season, shifts, logarithm, difference, nonlinear, stride, seed,
     )  # fmt: skip
     condition = [condition] if isinstance(condition, str) else condition
@@ -100,10 +101,16 @@ def analyse(
         said = "".join(f" {note}" for note in recording.notes)
         raise ValueError(f"an analysis takes 2 to {MOST_COLUMNS} series, and {found}.{said}")
     with one_blas_thread():
-        return _analyse(recording, names, settings, progress or (lambda done, total: None))
+        return _analyse(recording, names, indices, settings, progress or (lambda *_: None))
 
 
-def _analyse(recording: Any, names: list[Name], settings: Settings, progress: Report) -> Analysis:
+def _analyse(
+    recording: Any,
+    names: list[Name],
+    indices: dict[str, Directed],
+    settings: Settings,
+    progress: Report,
+) -> Analysis:
     step = settings.stride or sampling.stride(list(recording.series.values()), recording.ends)
     settings, notes = replace(settings, stride=step), list(recording.notes)
     kept, ends = sampling.thin(recording.ends, step)
@@ -139,7 +146,7 @@ def _analyse(recording: Any, names: list[Name], settings: Settings, progress: Re
         faults = [f"{name} cannot be used: {unusable[name]}" for name in (a, b) if name in unusable]
         obstacles[a, b] = "; ".join(faults) or verdicts.obstacle(ready[a], ready[b])
     pairs = {(a, b): why or (ready[a], ready[b]) for (a, b), why in obstacles.items()}
-    scans = verdicts.corrected(_scan_all(pairs, ends, delays, settings, progress))
+    scans = verdicts.corrected(_scan_all(pairs, indices, ends, delays, settings, progress))
     each = 2 * len(settings.methods)
 
     concluded = [
@@ -171,6 +178,7 @@ def _analyse(recording: Any, names: list[Name], settings: Settings, progress: Re
 
 def _scan_all(
     pairs: dict[tuple[Name, Name], str | tuple[column.Column, column.Column]],
+    indices: dict[str, Directed],
     ends: Array,
     delays: Array,
     settings: Settings,
@@ -178,7 +186,6 @@ def _scan_all(
 ) -> list[Scan]:
     """Each index's two scans of each pair of columns, or else the reason for none."""
     scans: list[Scan] = []
-    indices = {method: Directed(INDICES[method]) for method in settings.methods}
     most = 2 * (len(delays) + settings.surrogates)
     with ExitStack() as stack:
         reach = {

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from whichway.analysis import autoregression
+from whichway.analysis import autoregression, plain
 from whichway.analysis.baseline import Baseline
 from whichway.analysis.column import Column
 from whichway.analysis.result import Scan
@@ -50,7 +50,9 @@ def both_ways(
     scans = [_scan(method, index, *way, ends, delays, settings) for way in (pair, pair[::-1])]
     out, step = [], settings.stride or 1
     for one, opposite, target in zip(scans, scans[::-1], pair[::-1], strict=True):
-        if target.baseline and not target.baseline.linear:
+        # A plain function's unit is unknown, so it is given no benefit of the doubt.
+        echoes = one.unit == "nats" or not index.built_in
+        if echoes and target.baseline and not target.baseline.linear:
             one = _without_echo(one, opposite, settings.alpha)
         out.append(replace(one, delay=one.delay * step, delays=one.delays * step))
     return out
@@ -68,14 +70,20 @@ def _scan(
     names, model = (source.name, target.name, method), target.baseline
     if model is None:
         return Scan(*names, note="too few complete rows")
-    if method != "granger" and np.isfinite(model.innovations).sum() < ROWS_FOR_NONLINEAR:
+    linear = index.built_in == "granger"
+    if not linear and np.isfinite(model.innovations).sum() < ROWS_FOR_NONLINEAR:
         return Scan(*names, note=TOO_SHORT)
-    plan = _plan(method, index, source, target, model, ends, delays, settings)
+    plan = _plan(index, source, target, model, ends, delays, settings)
+    if not index.built_in and np.isnan(plan.source[0] + plan.target).all():
+        return Scan(*names, note="too few complete rows")
     options, work = index.accepted(**plan.options, seed=settings.seed), index.work(ends[-1])
 
     def run(series: Array, delay: int) -> Any:
         # The plan has blanked every row that would reach across the start of a trial.
-        return index(series, plan.target, **options, **index.accepted(delay=delay))
+        rest, lag = plan.target, index.accepted(delay=delay)
+        if not index.built_in:
+            series, rest = plain.complete_rows(series, rest, shift=0 if lag else delay - 1)
+        return index(series, rest, **options, **lag)
 
     results = spread(lambda delay: run(plan.source, delay), plan.delays.tolist(), rows=work)
     values = np.array([result.xy for result in results])
@@ -91,11 +99,11 @@ def _scan(
     if len(null) < _FIRST_SURROGATES // 2:
         return Scan(*names, note="the index is undefined on most surrogates")
     # An estimate that is far from any claim has nothing to gain from more surrogates.
-    if _weigh(method, results, null).min() < 4 * settings.alpha:
+    if _weigh(linear, results, null).min() < 4 * settings.alpha:
         null = np.append(null, null_of(range(_FIRST_SURROGATES, settings.surrogates)))
-    corrected = _weigh(method, results, null)
+    corrected = _weigh(linear, results, null)
     best = int(np.nanargmax(values) if corrected.min() < settings.alpha else np.argmin(corrected))
-    if method == "granger" and corrected[best] < settings.alpha and plan.delays[0] == 1:
+    if linear and corrected[best] < settings.alpha and plan.delays[0] == 1:
         start = autoregression.onset(
             source.values, plan.target, model.regressors, min(best + 5, len(values))
         )
@@ -118,10 +126,10 @@ def _scan(
     )
 
 
-def _weigh(method: str, results: list[Any], null: Array) -> Array:
+def _weigh(linear: bool, results: list[Any], null: Array) -> Array:
     """Each delay's p-value, corrected for there being several."""
     p = _against(np.array([result.xy for result in results]), null)
-    if method == "granger":
+    if linear:
         # The F test knows the far tail; the surrogates know whether its assumptions hold.
         p = np.array([_linear_p(one, null, own) for one, own in zip(results, p, strict=True)])
     return _over_delays(p)
@@ -132,9 +140,10 @@ def _without_echo(one: Scan, opposite: Scan, alpha: float) -> Scan:
 
     No model of nonlinear dynamics is exact, and a series that they drive knows some of the misfit.
     """
-    if not (one.unit == "nats" and one.p < 1 and opposite.p <= alpha):
+    if not (one.p < 1 and opposite.p <= alpha):
         return one
-    echo = min(_ECHO_SHARE * (opposite.value - opposite.null.mean()), _LOUDEST_ECHO)
+    loudest = _LOUDEST_ECHO if one.unit == "nats" else np.inf
+    echo = min(_ECHO_SHARE * (opposite.value - opposite.null.mean()), loudest)
     p = _over_delays(_against(one.values - echo, one.null)).min()
     lost = ECHO if one.p <= alpha < p else ""
     return replace(one, p=float(np.clip(p, one.p, 1)), note=one.note or lost)
@@ -157,7 +166,6 @@ def _linear_p(result: Any, null: Array, p: float) -> float:
 
 
 def _plan(
-    method: str,
     index: Directed,
     source: Column,
     target: Column,
@@ -166,7 +174,7 @@ def _plan(
     delays: Array,
     settings: Settings,
 ) -> _Plan:
-    if method in CROSS_MAPPED:
+    if index.built_in in CROSS_MAPPED:
         m, theiler = settings.history or max(model.nonlinear_order, 2), settings.theiler
         if theiler is None:
             theiler = min(autoregression.memory(target.values), len(target.values) // 10)
@@ -179,12 +187,15 @@ def _plan(
     innovations, history = model.innovations.copy(), settings.source_history or 1
     for start in (0, *ends[:-1]):
         innovations[start : start + delays.max() + history - 1] = np.nan
-    delays = delays if "delay" in index.options else np.zeros(1, int)
     given: dict[str, Any] = {"source_history": history, "theiler": settings.theiler or 0}
+    if not index.built_in:
+        whole = plain.filled(source.source, settings.seed)
+        return _Plan(whole, innovations, given, delays, model.order)
+    delays = delays if "delay" in index.options else np.zeros(1, int)
     if "condition" not in index.options:
         return _Plan(source.source, innovations, given, delays, model.order)
     given |= {"target_history": 0, "condition_history": 1}
-    if method != "granger":
+    if index.built_in != "granger":
         return _Plan(
             source.source, innovations, given | {"condition": model.state}, delays, model.order
         )

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from whichway import checks
-from whichway.indices import INDICES
 
 RECOMMENDED = ("te_ksg", "granger")
 FEWEST_ROWS = 15
@@ -33,8 +32,6 @@ class Settings:
     def __post_init__(self) -> None:
         if not self.methods:
             raise ValueError("methods must name at least one index")
-        for method in self.methods:
-            checks.choice("methods", method, INDICES)
         if not checks.real("alpha", self.alpha) < 1:
             raise ValueError(f"alpha must be below 1, not {self.alpha}")
         checks.whole("surrogates", self.surrogates, 49, 10**6)

@@ -5,12 +5,12 @@ from typing import Annotated, Any
 
 import typer
 
-from whichway.cli.options import data_option, listed, option
+from whichway.cli.options import configfile_option, data_option, listed, option
 from whichway.cli.paths import check_output
 from whichway.cli.terminal import plain_errors
 from whichway.progress import progress_bar
 
-_NOT_FOR_THE_LIBRARY = ("file", "sheet", "json", "out", "report")
+_NOT_FOR_THE_LIBRARY = ("file", "sheet", "json", "out", "report", "configfile")
 
 
 def _test(text: str, metavar: str = "N") -> Any:
@@ -43,7 +43,11 @@ def analyse(
         Path | None, option("Output", "Save a page with figures as .html.", metavar="FILE")
     ] = None,
     methods: Annotated[
-        list[str] | None, _test("The indices to run. Default: te_ksg,granger.", "A,B")
+        list[str] | None,
+        _test("The indices to run: ids or module:function. Default: te_ksg,granger.", "A,B"),
+    ] = None,
+    configfile: Annotated[
+        list[Path] | None, configfile_option("Tests", "A config whose plug-ins join the methods.")
     ] = None,
     alpha: Annotated[
         float | None, _test("The chance allowed of any false link. Default: 0.05.", "P")
@@ -89,6 +93,11 @@ def analyse(
             frame = read_table(file, sheet=sheet, time=time, trial=trial)
             for name in options.keys() & {"columns", "condition", "methods"}:
                 options[name] = listed(options[name], frame.columns)
+            if configfile:
+                from whichway.cli.plugins import with_plugins_of
+
+                methods = list(options.get("methods", analysis.RECOMMENDED))
+                options["methods"] = with_plugins_of(configfile, methods)
             result = analysis.analyse(frame, **options, progress=progress)
         # The files come first, in case whatever reads the output stops early.
         if out:

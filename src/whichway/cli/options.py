@@ -16,6 +16,10 @@ def data_option(text: str, metavar: str = "NAME") -> Any:
     return option("Data", text, metavar=metavar)
 
 
+def configfile_option(panel: str, text: str) -> Any:
+    return option(panel, f"{text} May be repeated.", "--configfile", metavar="FILE")
+
+
 def listed(given: list[str], known: Collection[str]) -> list[str]:
     """Split lists at their commas, but not a column's name that has one."""
     parts = (part for text in given for part in ([text] if text in known else text.split(",")))

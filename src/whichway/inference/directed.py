@@ -9,6 +9,7 @@ from typing import Any
 from whichway.indices import INDICES, Result
 from whichway.parallel import ALWAYS
 from whichway.plugins.answers import as_result
+from whichway.plugins.wrappers import name_of, own_options, unwrapped
 from whichway.progress import Meter, progress_bar
 
 
@@ -17,15 +18,16 @@ class Directed:
 
     def __init__(self, index: Callable[..., Any]) -> None:
         self._index = index
-        self.name = getattr(index, "__name__", "index")
-        self.built_in = any(index is known for known in INDICES.values())
+        self.name = name_of(index)
+        # The id of the built-in index that this is, whatever its name and options.
+        self.built_in = next((id for id, one in INDICES.items() if one is unwrapped(index)), "")
         self._meter: Meter | None = None
-        self.options = set(inspect.signature(index).parameters)
+        self.options = set(inspect.signature(index).parameters) - set(own_options(index))
         # An index says that it is slow by offering to show progress.
         self.slow = "progress" in self.options
 
     def accepted(self, **options: Any) -> dict[str, Any]:
-        """Those of `options` that the index names in its signature."""
+        """Those of `options` that the index names in its signature, and leaves open."""
         return {name: value for name, value in options.items() if name in self.options}
 
     def work(self, rows: int) -> int:

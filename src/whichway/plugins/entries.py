@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from whichway.indices import INDICES
 from whichway.perturbations import PERTURBATIONS
 from whichway.plugins import PluginError
-from whichway.plugins.wrappers import IndexPlugin, PerturbationPlugin, Plugin, SystemPlugin
+from whichway.plugins.wrappers import IndexPlugin, PerturbationPlugin, SystemPlugin
 from whichway.systems import SYSTEMS
 
 Functions = dict[str, Callable[..., Any]]
@@ -50,7 +50,7 @@ def check_name(name: Any) -> None:
         raise PluginError(f"the name {name!r} is built in; choose another")
 
 
-def _plugin(name: Any, entry: Any) -> Plugin:
+def _plugin(name: Any, entry: Any) -> Any:
     check_name(name)
     if not isinstance(entry, Mapping) or not isinstance(entry.get("function"), str):
         raise PluginError('it needs {function: "module:function"}')

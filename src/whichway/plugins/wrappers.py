@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from inspect import Parameter
 from typing import Any
 
@@ -17,6 +17,24 @@ from whichway.plugins import FAILED, PluginError, PluginFailure
 from whichway.plugins.answers import as_pair, as_result
 from whichway.plugins.loading import described, load
 from whichway.systems._orbit import DivergenceError, Pair
+
+
+def unwrapped(function: Callable[..., Any]) -> Callable[..., Any]:
+    """The function within a plug-in or a partial."""
+    if isinstance(function, Plugin):
+        return unwrapped(function.function)
+    return unwrapped(function.func) if isinstance(function, partial) else function
+
+
+def name_of(function: Callable[..., Any]) -> str:
+    """What to call a function, a partial or a callable object."""
+    named = function if hasattr(function, "__name__") else unwrapped(function)
+    return str(getattr(named, "__name__", type(named).__name__)).strip("<>")
+
+
+def own_options(function: Callable[..., Any]) -> dict[str, Any]:
+    """The options that a plug-in was configured with. Other functions have none."""
+    return function.options if isinstance(function, Plugin) else {}
 
 
 class Plugin:
@@ -52,7 +70,7 @@ class Plugin:
         ]
         return inspect.Signature(leading + rest)
 
-    def check(self, options: Mapping[str, Any], *, complete: bool = True) -> None:
+    def check(self, options: dict[str, Any], *, complete: bool = True) -> None:
         """Refuse options that the function does not take and, if `complete`, any that it lacks."""
         own = self._own_signature()
         try:
@@ -76,7 +94,7 @@ class Plugin:
         default = self.options.get(parameter.name, parameter.default)
         return parameter.replace(kind=Parameter.KEYWORD_ONLY, default=default)
 
-    def _call(self, *arguments: Any, **options: Any) -> Any:
+    def _call(self, /, *arguments: Any, **options: Any) -> Any:
         function = self.function
         # Copies, so that it may change what it is given.
         arguments, options = deepcopy((arguments, self.options | options))

@@ -12,7 +12,7 @@ from typing import Any
 
 from whichway.plugins import PluginError
 from whichway.plugins.entries import Functions, Registry, with_plugins
-from whichway.plugins.wrappers import Plugin
+from whichway.plugins.wrappers import Plugin, own_options
 from whichway.study.experiment import Experiment, Method, Options, Override, Step
 
 Config = Mapping[str, Any]
@@ -67,7 +67,7 @@ def _experiment(name: str, config: Config, known: Registry) -> Experiment:
     for key in couplings:
         if key not in entry:
             raise ConfigError(f"{where}: the system {entry['system']} needs {key!r}")
-    system = Step(function, _own_options(function) | given)
+    system = Step(function, own_options(function) | given)
     per_cell = dict.fromkeys([*couplings, "seed"])
     if fixed := [key for key in per_cell if key in system.options]:
         raise ConfigError(f"{where}: {fixed[0]!r} differs by cell, so it cannot be an option")
@@ -78,7 +78,7 @@ def _experiment(name: str, config: Config, known: Registry) -> Experiment:
     perturbations = {}
     for key in entry.get("perturbations", []):
         function = known.perturbations[key]
-        options = _own_options(function) | config["perturbation_options"].get(key, {})
+        options = own_options(function) | config["perturbation_options"].get(key, {})
         seeded = dict.fromkeys({"seed"} & set(_keywords(function)))
         _check_call(function, options | seeded, f"{where}.perturbations")
         perturbations[key] = Step(function, options)
@@ -118,7 +118,7 @@ def _methods(entry: Config, config: Config, indices: Functions, where: str) -> d
     methods = {}
     for name in chosen:
         index = indices[name]
-        options = {T: _own_options(index) | _merge(name, index, layers[T]) for T in lengths}
+        options = {T: own_options(index) | _merge(name, index, layers[T]) for T in lengths}
         for given in options.values():
             _check_call(index, given, where)
         overrides = [
@@ -142,7 +142,7 @@ def _overrides(entry: Config, indices: Functions, where: str) -> list[tuple[int,
 
 def _merge(name: str, index: Callable[..., Any], layers: list[Layer]) -> Options:
     """Later layers win, but an option given to an index by name beats any given to all."""
-    named, own = _keywords(index), _own_options(index)
+    named, own = _keywords(index), own_options(index)
     options = {
         key: value
         for layer in layers
@@ -176,10 +176,6 @@ def _check_call(function: Callable[..., Any], options: Options, where: str) -> N
             function.check(options)
         except PluginError as error:
             raise ConfigError(f"{where}: {error}") from None
-
-
-def _own_options(function: Callable[..., Any]) -> Options:
-    return function.options if isinstance(function, Plugin) else {}
 
 
 def _grid(entry: list[float] | Mapping[str, float], where: str) -> list[int]:

@@ -65,7 +65,7 @@ def _roots(top: str, installed: bool) -> list[Path]:
         spec = None if top in sys.stdlib_module_names else importlib.util.find_spec(top)
     except ValueError:
         spec = None
-    places = (spec.submodule_search_locations or [spec.origin]) if spec else []
+    places = (spec.submodule_search_locations or [spec.origin or ""]) if spec else []
     folders = [Path(place).parent for place in places if place]
     return [f for f in folders if installed or f.name not in ("site-packages", "dist-packages")]
 

@@ -1,0 +1,52 @@
+"""From the `methods` of an analysis, which may be ids or anyone's functions, to indices by name."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, TypeAlias
+
+from whichway import checks
+from whichway.indices import INDICES
+from whichway.inference.directed import Directed
+from whichway.plugins.entries import check_name
+from whichway.plugins.wrappers import IndexPlugin, name_of
+
+_One: TypeAlias = str | Callable[..., Any]
+Methods: TypeAlias = _One | Mapping[str, _One] | Iterable[_One | Mapping[str, _One]]
+
+
+def chosen(methods: Methods) -> dict[str, Directed]:
+    """Each index once. A plain function is imported and checked before any work is done."""
+    given: dict[str, _One] = {}
+    for name, source in _named(methods):
+        if given.setdefault(name, source) != source:
+            raise ValueError(f"two methods are called {name!r}; pass them as {{name: function}}")
+    return {name: Directed(_index(name, source)) for name, source in given.items()}
+
+
+def _named(methods: Any) -> Iterator[tuple[str, _One]]:
+    if isinstance(methods, Mapping):
+        for name, source in methods.items():
+            own, function = next(_named(source), (None, None))
+            if name != own:
+                check_name(name)
+            yield name, function or source
+    elif isinstance(methods, str) and ":" in methods:
+        yield methods.rpartition(":")[2].rpartition(".")[2], methods
+    elif callable(methods):
+        yield name_of(methods), methods
+    elif isinstance(methods, Iterable) and not isinstance(methods, str):
+        for one in methods:
+            yield from _named(one)
+    else:
+        checks.choice("methods (a function, module:function or an id)", methods, list(INDICES))
+        yield methods, INDICES[methods]
+
+
+def _index(name: str, source: _One) -> Callable[..., Any]:
+    if source is INDICES.get(name):
+        return INDICES[name]
+    plugin = source if isinstance(source, IndexPlugin) else IndexPlugin(name, source)
+    index = Directed(plugin)
+    if name in INDICES and index.built_in != name:
+        raise ValueError(f"the name {name!r} is built in; pass yours as {{name: function}}")
+    plugin.check(index.accepted(delay=1, seed=0, direction="xy"))
+    return plugin

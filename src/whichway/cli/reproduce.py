@@ -1,0 +1,69 @@
+"""`whichway reproduce`."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+from whichway.cli.options import configfile_option, option
+from whichway.cli.terminal import plain_errors
+
+_PACKAGE = Path(__file__).parents[1]
+
+
+class PassingOn(TyperCommand):
+    """Leaves unknown options to Snakemake, and reads `--configfile A B` as Snakemake does."""
+
+    ignore_unknown_options = True
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        spelled: list[str] = []
+        for word in args:
+            if spelled[-2:-1] == ["--configfile"] and word.endswith((".yaml", ".yml")):
+                spelled += ["--configfile"] * (not word.startswith("-"))
+            spelled.append("--configfile" if word == "--configfiles" else word)
+        return super().parse_args(ctx, spelled)
+
+
+def reproduce(
+    arguments: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[TARGETS] [SNAKEMAKE OPTIONS]",
+            help="all (the default), cubes, scorecard, audit, calibration, codecheck, tende, or "
+            "files under results/. Options such as --dry-run, --config and --report follow them.",
+            show_default=False,
+        ),
+    ] = None,
+    quick: Annotated[
+        bool, option("Study", "A few of the paper's cells, with every output.", "--quick")
+    ] = False,
+    configfile: Annotated[
+        list[Path] | None, configfile_option("Study", "Merged, in order, over the study.")
+    ] = None,
+    cores: Annotated[
+        str | None, option("Machine", "How many to use. Default: all.", metavar="N")
+    ] = None,
+    slurm: Annotated[
+        bool, option("Machine", "Submit the jobs to a SLURM cluster.", "--slurm")
+    ] = False,
+) -> None:
+    """Run the paper's experiments, with any plug-ins, and write ./results."""
+    # A wheel carries the workflow within the package; an editable install finds the checkout's.
+    root = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parents[1]
+    snakefile, profiles = root / "workflow/Snakefile", root / "workflow/profiles"
+    files = [root / "config/quick.yaml"] * quick + (configfile or [])
+    with plain_errors():
+        for file in (snakefile, *files):
+            file.open().close()
+    # -P: a file of the user's must not shadow a module that Snakemake imports.
+    command = [sys.executable, "-P", "-m", "snakemake"]
+    command += ["--configfile", *map(str, files)] if files else []
+    command += ["--profile", str(profiles / "slurm")] if slurm else []
+    command += ["--cores", cores or "all"] if cores or not slurm else []
+    command += ["--workflow-profile", str(profiles / "default"), "--snakefile", str(snakefile)]
+    # Snakemake takes over this process, and with it the signals and the exit status.
+    os.execv(sys.executable, command + (arguments or []))

@@ -1,0 +1,47 @@
+# What happens before the first job and after the last.
+import os
+
+from snakemake.logging import logger
+
+from whichway.plugins import PluginError
+from whichway.study.trial import try_plugins
+
+
+def try_new_plugins():
+    for experiment in EXPERIMENTS.values():
+        waiting = [
+            method
+            for method in experiment.methods
+            if not all(map(os.path.exists, PLAN.estimates(experiment, method)))
+        ]
+        try:
+            try_plugins(experiment, waiting)
+        except PluginError as error:
+            raise WorkflowError(f"The plug-in {error}") from None
+
+
+def report_failures():
+    if not config.get("plugins"):
+        return
+    # xarray is slow to import, and every job on a cluster reads this file.
+    from whichway.cubes import open_cube
+    from whichway.failures import failure_report
+
+    dag = workflow.dag
+    current = [job for job in dag.jobs if dag.finished(job) or not dag.needrun(job)]
+    cubes = [str(file) for job in current for file in job.output if file.endswith(".nc")]
+    if lines := failure_report(map(open_cube, filter(os.path.exists, sorted(cubes)))):
+        logger.warning("\n  ".join(["Plug-ins raised errors:", *lines]))
+
+
+onstart:
+    try_new_plugins()
+    PLAN.remove_abandoned_series()
+
+
+onsuccess:
+    report_failures()
+
+
+onerror:
+    report_failures()
