@@ -144,3 +144,53 @@ tende:
   santa_fe: null
   source_histories: [2, 4, 6, 8, 10]
   target_history: 2
+
+# Only for the target `scorecard`. Indices have the library's defaults, not the options above.
+scorecard:
+  methods: [te_hist, ete_hist, te_ksg, ctir, egc, nlgc, pi, si1, si2, ccm, granger]
+  options: {}
+  T: 1000
+  surrogates: 19
+  runs: {values: 40, errors: 200, power: 100, robustness: 10, cost: 5}
+  lengths: [100, 200, 500, 1000, 2000]
+  noise: [0, 0.25, 0.5, 1, 2]
+  cost_lengths: [1000, 10000, 30000]
+  # Couplings run from the weakest to the strongest, and stop short of synchrony.
+  systems:
+    linear:
+      driver: y
+      couplings: [0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1]
+      none: 0
+      weak: 0.15
+      strong: 0.5
+    threshold:
+      driver: x
+      couplings: [2, 1.75, 1.5, 1.25, 1, 0.5, 0, -1]
+      none: 100
+      weak: 1.25
+      strong: 0
+    ulam:
+      driver: x
+      couplings: [0.02, 0.04, 0.07, 0.1, 0.13, 0.25, 0.35, 0.5]
+      none: 0
+      weak: 0.02
+      strong: 0.4
+    henon_uni:
+      driver: x
+      couplings: [0.03, 0.06, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6]
+      none: 0
+      weak: 0.05
+      strong: 0.3
+      options: &two_steps {all: {m: 2}, egc: {radius: 1.0}}
+    henon_bi:
+      system_options: {b_x: 0.3, b_y: 0.1}
+      couplings: [0.01, 0.04, 0.07, 0.1]
+      options: *two_steps
+  robustness:
+    couplings: [0.05, 0.1, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5, 0.6, 0.65, 0.7, 0.75, 0.9, 0.95, 1]
+    long_T: 10000
+    families:
+      scaling: [standardise, scale_x, scale_y]
+      rounding: [round_x, round_y, round_both]
+      missing: [missing_10, missing_20]
+      noise: [noise_both, noise_x, noise_y]

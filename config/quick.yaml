@@ -31,3 +31,12 @@ tende:
   channels: [2]
   independent_T: 300
   source_histories: [2, 4]
+
+scorecard:
+  T: 500
+  runs: {values: 4, errors: 6, power: 3, robustness: 3, cost: 2}
+  lengths: [100, 500]
+  noise: [0, 1]
+  cost_lengths: [500, 2000]
+  systems: {threshold: null, ulam: null}
+  robustness: {couplings: [0.1, 0.4, 0.7], long_T: 2000}

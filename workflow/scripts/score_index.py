@@ -1,0 +1,7 @@
+"""Apply one index to the scorecard's experiments on one system."""
+
+from whichway.scorecard.running import run
+from whichway.study.jobs import job
+
+with job(snakemake.log[0], snakemake.threads):
+    run(snakemake.params.experiments, snakemake.wildcards.method, snakemake.output.estimates)
