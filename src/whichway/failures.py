@@ -29,7 +29,7 @@ def failure_report(cubes: Iterable[xr.Dataset]) -> list[str]:
         # A system or a perturbation that raises costs every method the same cells.
         alike: dict[str, list[str]] = {}
         for method, errors in count_failures(cube).items():
-            others = f", and {len(errors) - 1} other messages" * (len(errors) > 1)
+            others = f"; the commonest of {len(errors)} messages" * (len(errors) > 1)
             text = f"{errors.total()} of {cells} cells are NaN: {errors.most_common(1)[0][0]}"
             alike.setdefault(text + others, []).append(method)
         name = cube.attrs["experiment"]

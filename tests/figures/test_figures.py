@@ -88,6 +88,26 @@ def test_figure2_has_pearson_below_and_spearman_above():
     assert matrix[0, 1] == pytest.approx(stats.spearmanr(a, b).statistic)
 
 
+def test_a_plugins_gaps_leave_the_other_correlations_alone():
+    cube = fake_cube("henon_identical", ["pi", "ccm", "mine"])
+    cube.value.loc[{"method_name": "mine", "coupling_xy": 0.18}] = np.nan
+    beside, alone = (
+        write_figure("figure2", {"henon_identical": one}, []).axes[0].images[0].get_array().data
+        for one in (cube, cube.drop_sel(method_name="mine"))
+    )
+    assert beside[:2, :2] == pytest.approx(alone)
+    assert np.isfinite(beside).all()
+
+
+@pytest.mark.parametrize("name", ["figure2", "figureS1"])
+def test_many_long_names_stay_on_the_page(name):
+    cubes = fake_study(methods=["pi", *(f"a_long_name_of_an_index_{i}" for i in range(15))])
+    figure = write_figure(name, {e: cubes[e] for e in ("ulam", "ulam_perturbed")}, [])
+    for axes in figure.axes:
+        for label in axes.get_xticklabels() + axes.get_yticklabels():
+            assert label.get_window_extent().min.min() >= 0
+
+
 def test_a_rescaled_index_gets_a_logarithmic_axis():
     cubes = fake_study(methods=["pi", "ccm"])
     cubes["ulam_perturbed"].value.loc[{"method_name": "pi", "perturbation": "scale_y"}] *= 100

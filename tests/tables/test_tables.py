@@ -28,6 +28,13 @@ def test_options_come_from_the_cubes(tmp_path):
     assert "| mine | lag | 1 | – | – |" in markdown
 
 
+def test_an_index_with_no_options_and_no_values_has_its_rows(tmp_path):
+    cube = fake_cube("linear", ["mine"]).assign_attrs(options='{"10000": {"mine": {}}}')
+    cube.seconds[:] = float("nan")
+    assert "| mine | – | – |" in written("tableS1", {"linear": cube}, tmp_path)[1]
+    assert "| mine | – |" in written("tableS2", {"linear": cube}, tmp_path)[1]
+
+
 def test_timings_come_from_the_cubes(tmp_path):
     cube = fake_cube("linear", ["pi"], runs=2)
     cube.seconds[:] = [0.1, 0.5]

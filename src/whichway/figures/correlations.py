@@ -31,14 +31,15 @@ def between_indices(cubes: Cubes) -> Figure:
         nets.append(_mean(by_length))
     matrices["Mean of the systems\nD"] = _mean(nets)
 
+    names = [labels.method(method) for method in methods]
+    room = layout.overhang(names)
     figure, axes = layout.panels(
         len(matrices),
         "Correlations between indices: Pearson below the diagonal, Spearman above",
-        height=1.36,
+        height=max(1.36, 0.09 * len(names)),
         gap=(0.12, 0.42),
-        margins=(0.68, 0.72, 0.66, 0.68),
+        margins=(0.68 + room, 0.72, 0.66, 0.68 + room),
     )
-    names = [labels.method(method) for method in methods]
     for place, (panel, (title, matrix)) in enumerate(zip(axes, matrices.items(), strict=True)):
         image = _show(panel, matrix.to_numpy())
         panel.set_title(title, fontsize=7)
@@ -46,6 +47,9 @@ def between_indices(cubes: Cubes) -> Figure:
         left, lowest = place % layout.COLUMNS == 0, place + layout.COLUMNS >= len(axes)
         panel.set_yticks(range(len(names) * left), names * left)
         panel.set_xticks(range(len(names) * lowest), names * lowest, rotation=90)
+        # Beyond a dozen or so, the names have to shrink to fit side by side.
+        inches = panel.get_position().width * layout.WIDTH
+        panel.tick_params("x", labelsize=min(6, 66 * inches / len(names)))
     _colour_bar(figure, image, f"Correlation (grey: undefined); {layout.NET}")
     return figure
 
@@ -54,18 +58,24 @@ def with_baseline(cubes: Cubes) -> Figure:
     """Figure S1: how well each index on the changed Ulam series follows its own baseline."""
     table = summaries.correlations_with_baseline(cubes)
     table = table[labels.ordered_methods(table.columns)]
+    names = [labels.method(method) for method in table.columns]
+    changes = [labels.variant(name) for name in table.index]
     figure, (panel,) = layout.panels(
         1,
         f"Ulam lattice: correlation of {layout.NET} with its baseline",
         height=max(1.6, 0.27 * len(table)),
         gap=(0, 0),
-        margins=(1.05, 0.72, 0.35, 0.68),
+        margins=(
+            1.05 + max(layout.overhang(changes) - 0.2, 0),
+            0.72,
+            0.35,
+            0.68 + 0.6 * layout.overhang(names),
+        ),
         columns=1,
     )
     image = _show(panel, table.to_numpy())
-    names = [labels.method(method) for method in table.columns]
     panel.set_xticks(range(len(names)), names, rotation=30, ha="right", rotation_mode="anchor")
-    panel.set_yticks(range(len(table)), [labels.variant(name) for name in table.index])
+    panel.set_yticks(range(len(table)), changes)
     panel.set(xlabel="Index", ylabel="Change to the series")
     panel.tick_params(labelsize=7)
     for (row, column), value in np.ndenumerate(table.to_numpy()):
@@ -81,7 +91,13 @@ def _matrix(value: xr.DataArray, experiment: str, methods: list[str]) -> pd.Data
         summaries.correlations(value, experiment, kind).reindex(index=methods, columns=methods)
         for kind in ("pearson", "spearman")
     )
-    return pearson.where(np.tri(len(methods), dtype=bool), spearman)
+    matrix = pearson.where(np.tri(len(methods), dtype=bool), spearman)
+    # A cell that one index lacks may be dropped for all, but a plug-in must not move the others.
+    built_in = [name for name in value.method_name.values if labels.method(name) != name]
+    if 0 < len(built_in) < value.sizes["method_name"]:
+        own = _matrix(value.sel(method_name=built_in), experiment, methods)
+        matrix.loc[built_in, built_in] = own.loc[built_in, built_in]
+    return matrix
 
 
 def _mean(matrices: list[pd.DataFrame]) -> pd.DataFrame:

@@ -147,7 +147,7 @@ def draw(
     apart = np.isin(couplings, windows) & (len(couplings) < _SPARSE)
     for name, panel in zip(names, axes, strict=True):
         method = name.rstrip("*")
-        panel.set_title(labels.method(method) + name.removeprefix(method), loc="right")
+        layout.name_panel(panel, labels.method(method) + name.removeprefix(method), "right")
         panel.set(xlabel="Coupling λ", ylabel=layout.with_unit(quantity, cube, method))
         panel.set(xlim=(-0.03, 1.03), xticks=[0, 0.5, 1])
         panel.spines[["top", "right"]].set_visible(False)

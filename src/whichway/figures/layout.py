@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import matplotlib
 import xarray as xr
@@ -77,7 +77,17 @@ def panels(
 def with_unit(quantity: str, cube: xr.Dataset, method: str) -> str:
     """Return an axis label with the unit that the cube records for `method`. Ratios have none."""
     unit = json.loads(cube.attrs["units"]).get(method)
-    return f"{quantity} ({unit})" if unit not in (None, "", "1") else quantity
+    return f"{quantity} ({unit})".replace("$", r"\$") if unit not in (None, "", "1") else quantity
+
+
+def overhang(names: Iterable[str]) -> float:
+    """Return the inches by which the longest tick label exceeds those of the built-in indices."""
+    return min(0.052 * max(0, max(map(len, names)) - 10), 2.0)
+
+
+def name_panel(axes: Axes, title: str, loc: Literal["left", "right"]) -> None:
+    """Give a panel its title, in smaller type if it would reach the next panel."""
+    axes.set_title(title, loc=loc, fontsize=STYLE["axes.titlesize"] * min(1, 24 / len(title)))
 
 
 def runs(cube: xr.Dataset | xr.DataArray) -> str:

@@ -28,7 +28,7 @@ def henon_bi(cubes: Cubes, experiment: str, tail: int) -> Figure:
     figure, axes = panels(len(methods), title, note)
     for method, panel in zip(methods, axes, strict=True):
         show_net(figure, panel, means.sel(method_name=method), tail)
-        panel.set_title(layout.with_unit(labels.method(method), cube, method), loc="left")
+        layout.name_panel(panel, layout.with_unit(labels.method(method), cube, method), "left")
     return figure
 
 

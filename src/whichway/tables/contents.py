@@ -36,7 +36,8 @@ def options(cubes: Cubes) -> Table:
         for experiment, cube in cubes.items()
         for T, methods in json.loads(cube.attrs["options"]).items()
         for method, chosen in methods.items()
-        for option, value in chosen.items()
+        # An index without options still has its row.
+        for option, value in (chosen or {ABSENT: ABSENT}).items()
     ]
     tidy = pd.DataFrame(records, columns=["method", "option", "experiment", "T", "value"])
     cells = {record[:4]: record[4] for record in records}
@@ -70,7 +71,8 @@ def timings(cubes: Cubes) -> Table:
             times = seconds.sel(method_name=method)
             records.append((str(method), experiment, T, float(times.mean()), float(times.std())))
     tidy = pd.DataFrame(records, columns=["method", "experiment", "T", "mean_s", "sd_s"])
-    cells = {r[:3]: f"{_milliseconds(r[3])} ({_milliseconds(r[4])})" for r in records}
+    timed = [record for record in records if math.isfinite(record[3])]
+    cells = {r[:3]: f"{_milliseconds(r[3])} ({_milliseconds(r[4])})" for r in timed}
     rows = [
         [labels.method(method), *(cells.get((method, *column), ABSENT) for column in columns)]
         for method in labels.ordered_methods(tidy["method"])
@@ -91,7 +93,7 @@ def _columns(cubes: Cubes) -> dict[tuple[str, int], str]:
 
 
 def _three_decimals(value: float) -> str:
-    return f"{value:z.3f}" if math.isfinite(value) else ABSENT
+    return f"{value:z.3{'f' if abs(value) < 1e6 else 'e'}}" if math.isfinite(value) else ABSENT
 
 
 def _milliseconds(seconds: float) -> str:
