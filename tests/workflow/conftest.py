@@ -1,4 +1,4 @@
-"""A copy of the project that is given toy indices to edit, and a finished run in it."""
+"""A copy of the project with toy indices plugged in, and a finished run in it."""
 
 import os
 import re
@@ -18,6 +18,10 @@ CONFIG = """
 study: tiny
 only: [linear, ulam_perturbed]
 methods: [first, second]
+plugins:
+  first: {function: "toys.first:first"}
+  second: {function: "toys.second:second"}
+  series_on_disk: {function: "toys.series_on_disk:series_on_disk"}
 runs: 2
 experiments:
   linear: {T: [200], coupling: [0, 0.5, 1]}
@@ -25,13 +29,12 @@ experiments:
 """
 INDEX = """
 from pathlib import Path
-from types import SimpleNamespace
 
-from whichway.indices._toy import SCALE
+from toys.shared import SCALE
 
 
 def {name}(x, y, *, shift=0):
-    return SimpleNamespace(xy=SCALE * {xy} + shift, yx=y.mean(), unit="", note="")
+    return SCALE * {xy} + shift, y.mean()
 """
 TOYS = {
     "first": "x.mean()",
@@ -84,11 +87,10 @@ def finished(tmp_path_factory):
     shutil.copy(Path(__file__).with_name("saboteur.py"), folder / "src/sitecustomize.py")
     project = Project(folder)
     project.append("tiny.yaml", CONFIG)
-    project.append("src/whichway/indices/_toy.py", "SCALE = 1")
+    (folder / "toys").mkdir()
+    project.append("toys/shared.py", "SCALE = 1")
     for name, xy in TOYS.items():
-        project.append(f"src/whichway/indices/{name}.py", INDEX.format(name=name, xy=xy))
-        registration = f"from .{name} import {name}\nINDICES['{name}'] = {name}"
-        project.append("src/whichway/indices/__init__.py", registration)
+        project.append(f"toys/{name}.py", INDEX.format(name=name, xy=xy))
     assert project.jobs() == {"simulate": 2, "perturb": 1, "first": 2, "second": 2, "assemble": 2}
     return project
 

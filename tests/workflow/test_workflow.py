@@ -1,5 +1,7 @@
 """Real Snakemake runs: what is computed, and what a change computes again."""
 
+import re
+
 import pytest
 import xarray as xr
 
@@ -12,7 +14,7 @@ def test_a_second_call_has_nothing_to_do_and_no_series_stay(finished):
 
 
 def test_editing_an_index_reruns_it_alone(finished, project):
-    source = project.folder / "src/whichway/indices/first.py"
+    source = project.folder / "toys/first.py"
     source.write_text(source.read_text().replace("+ shift", "+ shift + 1"))
     assert project.jobs() == {"first": 2, **REMADE}
     change = (project.values() - finished.values()).sel(direction="xy")
@@ -25,7 +27,7 @@ def test_editing_an_index_reruns_it_alone(finished, project):
     ("file", "text", "expected"),
     [
         ("tiny.yaml", "options: {second: {shift: 1}}", {"second": 2, **REMADE}),
-        ("src/whichway/indices/_toy.py", "SCALE = 2", {"first": 2, "second": 2, **REMADE}),
+        ("toys/shared.py", "SCALE = 2", {"first": 2, "second": 2, **REMADE}),
         (
             "src/whichway/systems/linear.py",
             "_BURN = 5",
@@ -37,6 +39,17 @@ def test_editing_an_index_reruns_it_alone(finished, project):
 def test_an_edit_reruns_what_it_affects(project, file, text, expected):
     project.append(file, text)
     assert project.jobs("--dry-run") == expected
+
+
+def test_editing_a_built_in_index_outdates_it_alone(project):
+    def planned():
+        done = project.call("--dry-run", "--config", "methods=[first,granger,te_hist]")
+        return set(re.findall(r"estimates/\w+/0/(\w+)\.(\w+)", done.stdout))
+
+    before = planned()
+    project.append("src/whichway/indices/granger.py", "EDITED = True")
+    assert {method for method, _ in before} == {"first", "granger", "te_hist"}
+    assert {method for method, _ in planned() - before} == {"granger"}
 
 
 def test_adding_an_index_runs_it_alone(project):

@@ -25,26 +25,31 @@ def chosen(methods: Methods) -> dict[str, Directed]:
 def _named(methods: Any) -> Iterator[tuple[str, _One]]:
     if isinstance(methods, Mapping):
         for name, source in methods.items():
-            own, function = next(_named(source), (None, None))
+            own, function = _one(source)
             if name != own:
                 check_name(name)
-            yield name, function or source
-    elif isinstance(methods, str) and ":" in methods:
-        yield methods.rpartition(":")[2].rpartition(".")[2], methods
-    elif callable(methods):
-        yield name_of(methods), methods
-    elif isinstance(methods, Iterable) and not isinstance(methods, str):
+            yield name, function
+    elif isinstance(methods, Iterable) and not (isinstance(methods, str) or callable(methods)):
         for one in methods:
             yield from _named(one)
     else:
-        checks.choice("methods (a function, module:function or an id)", methods, list(INDICES))
-        yield methods, INDICES[methods]
+        yield _one(methods)
+
+
+def _one(method: Any) -> tuple[str, _One]:
+    if callable(method):
+        return name_of(method), method
+    if isinstance(method, str) and ":" in method:
+        return method.rpartition(":")[2].rpartition(".")[2], method
+    checks.choice("methods, unless a function or module:function,", method, INDICES)
+    return method, INDICES[method]
 
 
 def _index(name: str, source: _One) -> Callable[..., Any]:
     if source is INDICES.get(name):
         return INDICES[name]
     plugin = source if isinstance(source, IndexPlugin) else IndexPlugin(name, source)
+    plugin.check({}, complete=False)
     index = Directed(plugin)
     if name in INDICES and index.built_in != name:
         raise ValueError(f"the name {name!r} is built in; pass yours as {{name: function}}")
