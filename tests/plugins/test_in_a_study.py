@@ -180,10 +180,12 @@ def test_a_trial_finds_a_perturbation_of_the_wrong_length():
 def test_a_digest_follows_the_plugins_own_imports(write, tmp_path):
     sources = {
         "pack/__init__.py": "",
-        "pack/one.py": "import numpy, nearby\nfrom . import part\ndef f(x, y, lag=1): pass",
+        "pack/one.py": "import numpy, sys, nearby\nfrom . import part\ndef f(x, y, lag=1): pass",
         "pack/part.py": "def late():\n    from onpath import name",
         "pack/unused.py": "",
-        "nearby.py": "import borrowed",
+        "nearby.py": "import borrowed, tabnanny",
+        # The working folder comes before Python's library.
+        "tabnanny.py": "",
         "elsewhere/onpath.py": "name = 1",
         "site-packages/borrowed.py": "",
     }
@@ -196,6 +198,10 @@ def test_a_digest_follows_the_plugins_own_imports(write, tmp_path):
         write(file, f"{source}\nedited = True")
         if function_digest(plugin) != before:
             noticed.add(file)
-    assert noticed == {"pack/one.py", "pack/part.py", "nearby.py", "elsewhere/onpath.py"}
+    assert set(sources) - noticed == {
+        "pack/__init__.py",
+        "pack/unused.py",
+        "site-packages/borrowed.py",
+    }
     assert function_digest(index("pack.one:f")) == function_digest(plugin)
     assert function_digest(index("pack.one:f", lag=2)) != function_digest(plugin)

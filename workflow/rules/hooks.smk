@@ -1,5 +1,5 @@
 # What happens before the first job and after the last.
-import os
+from pathlib import Path
 
 from snakemake.logging import logger
 
@@ -12,7 +12,9 @@ def try_new_plugins():
         waiting = [
             method
             for method in experiment.methods
-            if not all(map(os.path.exists, PLAN.estimates(experiment, method)))
+            if not all(
+                Path(file).exists() for file in PLAN.estimates(experiment, method)
+            )
         ]
         try:
             try_plugins(experiment, waiting)
@@ -29,8 +31,11 @@ def report_failures():
 
     dag = workflow.dag
     current = [job for job in dag.jobs if dag.finished(job) or not dag.needrun(job)]
-    cubes = [str(file) for job in current for file in job.output if file.endswith(".nc")]
-    if lines := failure_report(map(open_cube, filter(os.path.exists, sorted(cubes)))):
+    outputs = [Path(file) for job in current for file in job.output]
+    # The scorecard's cubes are in a folder.
+    files = [file for output in outputs for file in (output, *output.glob("*.nc"))]
+    cubes = sorted(file for file in files if file.suffix == ".nc" and file.exists())
+    if lines := failure_report(map(open_cube, cubes)):
         logger.warning("\n  ".join(["Plug-ins raised errors:", *lines]))
 
 

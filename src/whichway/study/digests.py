@@ -5,7 +5,6 @@ import functools
 import hashlib
 import importlib.util
 import json
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
@@ -16,6 +15,8 @@ from whichway.plugins.wrappers import Plugin
 
 _PACKAGE = Path(__file__).parents[1]
 _LENGTH = 12
+_LIBRARY = Path(ast.__file__).parent
+_INSTALLED = ("site-packages", "dist-packages", "lib-dynload")
 
 # A source file, and the folder from which its top-level module or package is imported.
 _Source = tuple[Path, Path]
@@ -62,12 +63,14 @@ def function_digest(function: Callable[..., Any]) -> str:
 def _roots(top: str, installed: bool) -> list[Path]:
     """The folders from which `top` is imported: several for a namespace package, or none."""
     try:
-        spec = None if top in sys.stdlib_module_names else importlib.util.find_spec(top)
+        spec = importlib.util.find_spec(top)
     except ValueError:
         spec = None
-    places = (spec.submodule_search_locations or [spec.origin or ""]) if spec else []
-    folders = [Path(place).parent for place in places if place]
-    return [f for f in folders if installed or f.name not in ("site-packages", "dist-packages")]
+    if spec is None:
+        return []
+    places = spec.submodule_search_locations or [str(spec.origin)] * spec.has_location
+    folders = [Path(place).parent for place in places]
+    return [f for f in folders if installed or (f != _LIBRARY and f.name not in _INSTALLED)]
 
 
 def _follow(sources: Iterable[_Source], roots: _Roots) -> str:
