@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 import whichway as ww
 from whichway.cli import app
+from whichway.inference.pvalues import extrapolated
 
 
 def naive(x, y):
@@ -39,6 +40,14 @@ def test_a_naive_function_finds_a_link_and_its_delay(delay, gaps):
 def test_a_naive_function_seldom_finds_a_link_in_null_data():
     claims = [ww.analyse(delayed(1, 0, seed, 200), methods=naive).links for seed in range(40)]
     assert sum(map(bool, claims)) <= 5
+
+
+def test_a_skewed_null_gives_a_plain_function_a_longer_tail():
+    def squared(x, y):
+        return np.square(naive(x, y))
+
+    scan = ww.analyse(delayed(1, 0.2), methods=squared, delay=1).scans[0]
+    assert 2 * extrapolated(scan.value, scan.null) < scan.p < 0.001
 
 
 def test_a_function_that_names_delay_is_given_it():

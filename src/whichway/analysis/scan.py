@@ -27,6 +27,8 @@ _FIRST_SURROGATES = 49
 # The linear test hears no more from a value than this many robust standard deviations.
 _LOUDEST = 4.0
 _ECHO_SHARE, _LOUDEST_ECHO = 0.2, 0.06
+# A plain function's null may be as skewed as a chi-square, whose skew a sample tends to understate.
+_SKEW_MARGIN = 1.5
 
 
 class _Plan(NamedTuple):
@@ -53,7 +55,7 @@ def both_ways(
         # A plain function's unit is unknown, so it is given no benefit of the doubt.
         echoes = one.unit == "nats" or not index.built_in
         if echoes and target.baseline and not target.baseline.linear:
-            one = _without_echo(one, opposite, settings.alpha)
+            one = _without_echo(index, one, opposite, settings.alpha)
         out.append(replace(one, delay=one.delay * step, delays=one.delays * step))
     return out
 
@@ -99,9 +101,9 @@ def _scan(
     if len(null) < _FIRST_SURROGATES // 2:
         return Scan(*names, note="the index is undefined on most surrogates")
     # An estimate that is far from any claim has nothing to gain from more surrogates.
-    if _weigh(linear, results, null).min() < 4 * settings.alpha:
+    if _weigh(index, results, null).min() < 4 * settings.alpha:
         null = np.append(null, null_of(range(_FIRST_SURROGATES, settings.surrogates)))
-    corrected = _weigh(linear, results, null)
+    corrected = _weigh(index, results, null)
     best = int(np.nanargmax(values) if corrected.min() < settings.alpha else np.argmin(corrected))
     if linear and corrected[best] < settings.alpha and plan.delays[0] == 1:
         start = autoregression.onset(
@@ -126,16 +128,16 @@ def _scan(
     )
 
 
-def _weigh(linear: bool, results: list[Any], null: Array) -> Array:
+def _weigh(index: Directed, results: list[Any], null: Array) -> Array:
     """Each delay's p-value, corrected for there being several."""
-    p = _against(np.array([result.xy for result in results]), null)
-    if linear:
+    p = _against(index, np.array([result.xy for result in results]), null)
+    if index.built_in == "granger":
         # The F test knows the far tail; the surrogates know whether its assumptions hold.
         p = np.array([_linear_p(one, null, own) for one, own in zip(results, p, strict=True)])
     return _over_delays(p)
 
 
-def _without_echo(one: Scan, opposite: Scan, alpha: float) -> Scan:
+def _without_echo(index: Directed, one: Scan, opposite: Scan, alpha: float) -> Scan:
     """Allow for the trace that a link leaves in the opposite direction.
 
     No model of nonlinear dynamics is exact, and a series that they drive knows some of the misfit.
@@ -144,13 +146,14 @@ def _without_echo(one: Scan, opposite: Scan, alpha: float) -> Scan:
         return one
     loudest = _LOUDEST_ECHO if one.unit == "nats" else np.inf
     echo = min(_ECHO_SHARE * (opposite.value - opposite.null.mean()), loudest)
-    p = _over_delays(_against(one.values - echo, one.null)).min()
+    p = _over_delays(_against(index, one.values - echo, one.null)).min()
     lost = ECHO if one.p <= alpha < p else ""
     return replace(one, p=float(np.clip(p, one.p, 1)), note=one.note or lost)
 
 
-def _against(values: Array, null: Array) -> Array:
-    return np.array([1.0 if np.isnan(value) else extrapolated(value, null) for value in values])
+def _against(index: Directed, values: Array, null: Array) -> Array:
+    margin = 1.0 if index.built_in else _SKEW_MARGIN
+    return np.array([1.0 if np.isnan(one) else extrapolated(one, null, margin) for one in values])
 
 
 def _over_delays(p: Array) -> Array:

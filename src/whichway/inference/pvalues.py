@@ -20,17 +20,18 @@ def plus_one(value: float, null: Array) -> float:
     return (1 + exceedances(value, null)) / (len(null) + 1)
 
 
-def extrapolated(value: float, null: Array) -> float:
+def extrapolated(value: float, null: Array, skew_margin: float = 1.0) -> float:
     """`plus_one` or, beyond its reach, the tail of a gamma curve with the null's three moments.
 
-    A negative skew counts as none, and the tail is widened for the error in the moments.
+    A negative skew counts as none, and the tail is widened for the error in the moments. The skew
+    is multiplied by `skew_margin`.
     """
     from scipy import special  # Slow to import.
 
     deviation = null.std(ddof=1)
     if exceedances(value, null) >= _ENOUGH_EXCEEDANCES or not deviation > 0:
         return plus_one(value, null)
-    skew = max(float((((null - null.mean()) / deviation) ** 3).mean()), 1e-3)
+    skew = skew_margin * max(float((((null - null.mean()) / deviation) ** 3).mean()), 1e-3)
     t = (value - null.mean()) / deviation / np.sqrt(1 + 1 / len(null))
     z = -special.ndtri(special.stdtr(len(null) - 1, -t))
     shape = 4 / skew**2
