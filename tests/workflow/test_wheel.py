@@ -28,6 +28,9 @@ experiments:
   linear: {T: [500], coupling: [0, 0.5, 1]}
   ulam: {T: [300], coupling: [0.3, 0.5], options_at_T: {100000: null}}
   ulam_perturbed: {T: [300], coupling: [0.3, 0.5], perturbations: [scale_x, missing_10]}
+scorecard:
+  methods: [granger]
+  systems: {henon_uni: null, henon_bi: null}
 """
 
 
@@ -121,6 +124,17 @@ def test_the_example_is_in_the_figures(results, name, tmp_path):
     figure = write_figure(name, {key: cubes[key] for key in figures(cubes)[name]}, [again])
     assert "mine" in [text.get_text() for text in figure.findobj(Text)]
     assert again.read_bytes() == (results / f"figures/{name}.png").read_bytes()
+
+
+def test_the_example_is_on_the_scorecard(user, results):
+    user.reproduce("scorecard")
+    card = pd.read_csv(results / "tables/scorecard.csv", index_col="method")
+    assert list(card.index) == ["granger", "mine"]
+    assert card.direction_linear["mine"] > 0.8
+    assert card.errors["mine"] == 0
+    assert "<th>mine</th>" in (results / "scorecard.html").read_text(encoding="utf-8")
+    assert (results / "figures/scorecard.pdf").exists()
+    assert "Nothing to be done" in user.reproduce("scorecard")
 
 
 def test_a_failure_is_the_commands_exit_status(user):

@@ -8,8 +8,7 @@ import pandas as pd
 import xarray as xr
 
 from whichway import summaries
-from whichway.cubes import notes
-from whichway.plugins import FAILED
+from whichway.failures import count_failures
 from whichway.scorecard.design import ROBUSTNESS, Design, forward
 from whichway.scorecard.intervals import Score, clipped, exponential, jackknife, rate
 from whichway.study.config import Config
@@ -194,6 +193,8 @@ def _cost(cubes: list[xr.Dataset]) -> _Rows:
 def _failures(systems: Mapping[str, Config], cubes: Cubes) -> _Rows:
     defined = {name: cubes[name]["values"].value.notnull().all("direction") for name in systems}
     yield from _rates("defined", "", defined)
-    raised = (notes(cube).str.startswith(FAILED) for one in cubes.values() for cube in one.values())
-    count = sum(_flat(one).sum(["run", "case"]) for one in raised)
+    count = pd.Series(0, cubes[ROBUSTNESS]["clean"].method_name.values)
+    for cube in (cube for group in cubes.values() for cube in group.values()):
+        for method, errors in count_failures(cube).items():
+            count[method] += errors.total()
     yield "errors", POOLED, "", Score(count, count, count)
