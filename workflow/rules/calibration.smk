@@ -1,4 +1,9 @@
 from whichway.calibration.scenarios import SCENARIOS
+from whichway.indices import INDICES
+
+CALIBRATED = config.get("calibration_methods", [])
+if unknown := [name for name in CALIBRATED if name not in INDICES]:
+    raise WorkflowError(f"calibration_methods: {unknown[0]!r} is not a built-in index")
 
 
 rule calibrate:
@@ -15,6 +20,7 @@ rule calibrate:
         runtime=per_attempt(BRIEF + config["calibration_runs"] // 10),
     params:
         runs=config["calibration_runs"],
+        methods=CALIBRATED,
         code=code_of("calibration"),
     script:
         "../scripts/calibrate.py"

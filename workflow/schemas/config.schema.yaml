@@ -25,6 +25,7 @@ properties:
   options: {$ref: "#/$defs/options_by_name"}
   perturbation_options: {$ref: "#/$defs/options_by_name"}
   perturbation_seed_step: {type: integer, minimum: 0}
+  calibration_methods: {$ref: "#/$defs/names", minItems: 1}
   calibration_runs: {type: integer, minimum: 1}
   experiments:
     type: object

@@ -9,7 +9,7 @@ from whichway.analysis import autoregression, plain
 from whichway.analysis.baseline import Baseline
 from whichway.analysis.column import Column
 from whichway.analysis.result import Scan
-from whichway.analysis.settings import Settings
+from whichway.analysis.settings import RECOMMENDED, Settings
 from whichway.inference import surrogates
 from whichway.inference.directed import Directed
 from whichway.inference.pvalues import SMALLEST_P, exceedances, extrapolated
@@ -27,7 +27,7 @@ _FIRST_SURROGATES = 49
 # The linear test hears no more from a value than this many robust standard deviations.
 _LOUDEST = 4.0
 _ECHO_SHARE, _LOUDEST_ECHO = 0.2, 0.06
-# A plain function's null may be as skewed as a chi-square, whose skew a sample tends to understate.
+# Other indices' nulls may be as skewed as a chi-square, whose skew a sample tends to understate.
 _SKEW_MARGIN = 1.5
 
 
@@ -152,7 +152,7 @@ def _without_echo(index: Directed, one: Scan, opposite: Scan, alpha: float) -> S
 
 
 def _against(index: Directed, values: Array, null: Array) -> Array:
-    margin = 1.0 if index.built_in else _SKEW_MARGIN
+    margin = 1.0 if index.built_in in RECOMMENDED else _SKEW_MARGIN
     return np.array([1.0 if np.isnan(one) else extrapolated(one, null, margin) for one in values])
 
 

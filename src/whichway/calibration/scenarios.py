@@ -1,7 +1,7 @@
 """Kinds of data, each a function from a random generator to columns, with their true links."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -92,6 +92,10 @@ def _logistic(random: Generator) -> tuple[Array, ...]:
     return x[_BURN:], y[_BURN:]
 
 
+def _system(system: Callable[..., Any], *couplings: float) -> Callable[[Generator], Any]:
+    return lambda random: system(T, *couplings, seed=_seed(random))
+
+
 SCENARIOS = {
     "white": Scenario("White noise", lambda random: tuple(_noise(random))),
     "white_short": Scenario("White noise, T = 60", lambda random: tuple(_noise(random)[:, :60])),
@@ -105,9 +109,7 @@ SCENARIOS = {
     ),
     "gaps": Scenario("20% gaps", lambda random: _gaps(random, _noise(random, 0.6))),
     "heavy_tails": Scenario("Heavy tails", lambda random: tuple(random.standard_t(2, (2, T)))),
-    "henon_apart": Scenario(
-        "Independent Hénon maps", lambda random: systems.henon_uni(T, 0.0, seed=_seed(random))
-    ),
+    "henon_apart": Scenario("Independent Hénon maps", _system(systems.henon_uni, 0.0)),
     "trials": Scenario("Joined trials with different means", _trials, extra="trial"),
     "hidden_trials": Scenario("The same, with no trial column", lambda random: _trials(random)[:2]),
     "conditioned": Scenario(
@@ -120,9 +122,7 @@ SCENARIOS = {
         lambda random: _common_driver(random, lambda z: 1.5 * abs(z)),
         extra="condition",
     ),
-    "linear": Scenario(
-        "linear 0.5", lambda random: systems.linear(T, 0.5, seed=_seed(random)), yx=True
-    ),
+    "linear": Scenario("linear 0.5", _system(systems.linear, 0.5), yx=True),
     "linear_gaps": Scenario(
         "linear 0.5 with 20% gaps",
         lambda random: _gaps(random, np.array(systems.linear(T, 0.5, seed=_seed(random)))),
@@ -131,17 +131,19 @@ SCENARIOS = {
     "short_trials": Scenario(
         "linear 0.8 in trials of 10 with different means", _short_trials, yx=True, extra="trial"
     ),
-    "henon_uni": Scenario(
-        "henon_uni 0.3", lambda random: systems.henon_uni(T, 0.3, seed=_seed(random)), xy=True
-    ),
-    "ulam": Scenario("ulam 0.4", lambda random: systems.ulam(T, 0.4, seed=_seed(random)), xy=True),
+    "henon_uni": Scenario("henon_uni 0.3", _system(systems.henon_uni, 0.3), xy=True),
+    "ulam": Scenario("ulam 0.4", _system(systems.ulam, 0.4), xy=True),
     "logistic": Scenario("Logistic maps", _logistic, xy=True),
     "delayed_square": Scenario("A square at delay 7", _delayed_square, xy=True),
     "two_way": Scenario("Two-way linear", _two_way, xy=True, yx=True),
     "henon_bi": Scenario(
         "henon_bi 0.05, 0.05",
-        lambda random: systems.henon_bi(T, 0.05, 0.05, seed=_seed(random)),
+        _system(systems.henon_bi, 0.05, 0.05),
         xy=True,
         yx=True,
     ),
+    "weak_linear": Scenario("Weak: linear 0.15", _system(systems.linear, 0.15), yx=True),
+    "weak_threshold": Scenario("Weak: threshold 1.25", _system(systems.threshold, 1.25), xy=True),
+    "weak_ulam": Scenario("Weak: ulam 0.02", _system(systems.ulam, 0.02), xy=True),
+    "weak_henon": Scenario("Weak: henon_uni 0.05", _system(systems.henon_uni, 0.05), xy=True),
 }

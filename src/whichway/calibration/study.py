@@ -1,16 +1,18 @@
 """Run the scenarios, and count what `analyse` claims."""
 
 import zlib
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
 from whichway.analysis import analyse
+from whichway.analysis.settings import RECOMMENDED
 from whichway.calibration.scenarios import SCENARIOS
 from whichway.tables.formats import ABSENT, Table
 
 
-def claims(name: str, runs: int) -> pd.DataFrame:
+def claims(name: str, runs: int, methods: Sequence[str] = ()) -> pd.DataFrame:
     """For each seeded run of a scenario, whether x → y and y → x were claimed."""
     scenario, rows = SCENARIOS[name], []
     for run in range(runs):
@@ -19,6 +21,7 @@ def claims(name: str, runs: int) -> pd.DataFrame:
             dict(zip("xyz", made, strict=False)),
             trial="z" if scenario.extra == "trial" else None,
             condition=["z"] if scenario.extra == "condition" else [],
+            methods=methods or RECOMMENDED,
         ).links
         rows.append((name, run, ("x", "y") in links, ("y", "x") in links))
     return pd.DataFrame(rows, columns=["scenario", "run", "xy", "yx"])
@@ -37,5 +40,5 @@ def error_rates(claimed: pd.DataFrame) -> Table:
         shares = [ABSENT if np.isnan(share) else f"{share:.1%}" for share in (found, wrong)]
         rows.append([scenario.description, *shares])
     tidy = pd.DataFrame(records, columns=["scenario", "runs", "found", "false"])
-    caption = f"What the default analysis claims in {tidy['runs'].max()} runs of each kind of data."
+    caption = f"What the analysis claims in {tidy['runs'].max()} runs of each kind of data."
     return Table(caption, tidy, ["Data", "True links found", "A false link claimed"], rows)
