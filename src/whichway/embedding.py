@@ -53,13 +53,17 @@ class Rows:
         """The same, with the trials so far apart that no Theiler window spans two."""
         if len(self.ends) == 1:
             return self.samples
-        trials = np.searchsorted(self.ends, self.samples, side="right")
-        return self.samples + trials * (_LONGEST_STEP + 1)
+        return self.samples + trial_of(self.samples, self.ends) * (_LONGEST_STEP + 1)
 
     def block(self, first: int, last: int | None = None) -> Array:
         """The columns of one block, or of the blocks from `first` to `last`."""
         stop = self.blocks[first if last is None else last].stop
         return self.columns[self.blocks[first].start : stop]
+
+
+def trial_of(samples: Array, ends: Array) -> Array:
+    """The number of each sample's trial, where the trials end at the samples `ends`."""
+    return np.searchsorted(ends, samples, side="right")
 
 
 @lru_cache(maxsize=256)

@@ -8,6 +8,7 @@ import numpy as np
 from whichway.analysis import autoregression, levels, patterns
 from whichway.analysis.patterns import Pattern
 from whichway.analysis.settings import FEWEST_ROWS, Settings
+from whichway.embedding import trial_of
 from whichway.kernels.lanes import Array
 
 _MOST_PATTERNS = 10
@@ -70,7 +71,7 @@ def adjust(values: Array, ends: Array, settings: Settings) -> Adjusted:
 
     own_levels = settings.shifts is None and levels.matter(ends) and levels.differ(values, ends)
     if own_levels:
-        remove(patterns.trial_means(values, levels.trial_of(times, ends)))
+        remove(patterns.trial_means(values, trial_of(times, ends)))
     if settings.trend:
         remove(patterns.trend(values, times, settings.trend))
     if settings.season:
@@ -107,7 +108,7 @@ def adjust(values: Array, ends: Array, settings: Settings) -> Adjusted:
 
 def _candidates(values: Array, ends: Array, settings: Settings) -> Iterator[Pattern]:
     times = np.arange(len(values))
-    trials = levels.trial_of(times, ends)
+    trials = trial_of(times, ends)
     positions = times - np.concatenate([[0], ends])[trials]
     if settings.trend is None:
         for degree in _DEGREES:

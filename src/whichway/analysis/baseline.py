@@ -13,7 +13,7 @@ from scipy.ndimage import uniform_filter1d
 
 from whichway.analysis import autoregression, levels
 from whichway.analysis.settings import FEWEST_ROWS, Settings
-from whichway.embedding import Rows
+from whichway.embedding import Rows, trial_of
 from whichway.kernels.kmeans import kmeans
 from whichway.kernels.lanes import Array
 from whichway.series import own_noise
@@ -88,7 +88,7 @@ def fit(
     plain = future - linear @ np.linalg.lstsq(linear, future)[0]
     left, samples = plain, rows.samples
     if own_levels and not model.inputs:
-        kept, left, past = levels.regress(future, past, levels.trial_of(samples, ends))
+        kept, left, past = levels.regress(future, past, trial_of(samples, ends))
         if len(left) < max(len(rows.taps) + 8, FEWEST_ROWS):
             return None
         plain, future, samples = left, future[kept], samples[kept]

@@ -8,11 +8,8 @@ forward orthogonal deviations of panel econometrics.
 
 import numpy as np
 
+from whichway.embedding import trial_of
 from whichway.kernels.lanes import Array
-
-
-def trial_of(samples: Array, ends: Array) -> Array:
-    return np.searchsorted(ends, samples, side="right")
 
 
 def matter(ends: Array) -> bool:
