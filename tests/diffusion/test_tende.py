@@ -89,6 +89,14 @@ def test_a_noisy_copy_of_the_target_does_not_double_the_value():
     assert forward(x, twice).xy == pytest.approx(forward(x, y).xy, rel=0.15)
 
 
+def test_a_source_that_only_repeats_the_targets_past_adds_nothing():
+    y = noise(13, T, 4)
+    feature = np.tanh(y[:, 1] * y[:, 2]) + 0.5 * abs(y[:, 3])
+    y[:, 0] = 0.3 * y[:, 0] + np.roll(feature, 1)
+    # Against a model of the target's past that missed the feature, this would be 0.8.
+    assert forward(feature + 0.1 * noise(14, T), y).xy < 0.03
+
+
 def test_histories_and_conditions_are_used():
     driver, a, b = noise(10, 3, T)
     x, y = driver + 0.5 * a, np.roll(driver, 2) + b

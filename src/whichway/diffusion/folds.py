@@ -12,9 +12,6 @@ from whichway.indices._result import Undefined
 from whichway.kernels.lanes import Array
 from whichway.parallel import ALWAYS, spread
 
-# So few inputs do a network no harm.
-_FEW_INPUTS = 6
-
 
 class Fold:
     """A view scaled by the training rows, its linear fits, and each channel's `wanted` columns."""
@@ -42,7 +39,7 @@ class Fold:
                 "the target is an exact linear function of the source's past", len(train)
             )
         self._view: View = network.single(wide)
-        if recipe == "joint" or (view.size - 1 <= _FEW_INPUTS and recipe == "chain"):
+        if recipe == "joint" or (view.size - 1 <= screening.FEW_INPUTS and recipe == "chain"):
             self.wanted = wide.inputs(chained=recipe != "joint")
         else:
             self.wanted = screening.wanted(wide, self._fits, train, random)
@@ -87,7 +84,7 @@ def prepare(
         made = fold(0, recipe)
         return made, made.held_out_loss()
 
-    n, mixed = len(view.future), view.future.shape[1] > 1 or view.size - 1 > _FEW_INPUTS
+    n, mixed = len(view.future), view.future.shape[1] > 1 or view.size - 1 > screening.FEW_INPUTS
     if recipe == "projected" and not projections.possible(view, split.train):
         raise Undefined(f"projections need {projections.NEEDS}", n)
     if recipe == "auto" and mixed and projections.possible(view, split.train):

@@ -13,7 +13,6 @@ from whichway.diffusion import gaussian, network
 from whichway.diffusion.linear import EXACT
 from whichway.diffusion.network import BATCH, WIDTH, Training
 from whichway.diffusion.rows import View, padded, standardised
-from whichway.diffusion.screening import WITH_SOURCE
 from whichway.kernels.lanes import Array
 
 _MOST_COLUMNS, _ROWS_PER_COLUMN = 300, 10
@@ -87,38 +86,57 @@ def _whitener(rows: Array) -> Array:
 def _from_moments(future: Array, past: Array, givens: int) -> list[Array]:
     """Directions from which gradient descent finds what it would miss from random ones.
 
-    The covariance of a channel's linear residual with the products of a white, Gaussian past is
-    its mean Hessian. The future is turned until each such matrix has few large eigenvalues.
+    The future is turned until each channel's mean Hessians, with the source and without it, have
+    few large eigenvalues.
     """
     to_white = _whitener(past)
-    past = past @ to_white
-    slopes = past.T @ future / len(past)
-    residual = future - past @ slopes
+    slopes = (past @ to_white).T @ future / len(past)
+    residual = future - past @ to_white @ slopes
     unmixing = _whitener(residual).T
-    past, residual = network.single([np.clip(one, -4, 4) for one in (past, residual @ unmixing.T)])
-    hessians = np.stack([(past.T * channel) @ past for channel in residual.T]) / len(past)
-    rotation = np.eye(len(hessians), dtype=np.float32)
+    both = [
+        _hessians(residual, past @ to_white, unmixing),
+        _hessians(future, past[:, :givens], unmixing),
+    ]
+    rotation = np.eye(len(unmixing), dtype=np.float32)
     for _ in range(_ROUNDS):
         # As in FastICA: the gradient of the summed fourth powers, made orthogonal again.
-        turned = np.tensordot(rotation, hessians, 1)
-        gradient = np.tensordot(turned @ turned @ turned, hessians, ((1, 2), (1, 2)))
+        cubes = (np.linalg.matrix_power(np.tensordot(rotation, one, 1), 3) for one in both)
+        gradient = sum(
+            np.tensordot(*two, ((1, 2), (1, 2))) for two in zip(cubes, both, strict=True)
+        )
         left, _, right = np.linalg.svd(gradient)
         rotation = left @ right
     unmixing = rotation @ unmixing
-    values, vectors = np.linalg.eigh(np.tensordot(rotation, hessians, 1))
-    # Cubing leaves the few directions that stand out, and the slope is one more.
-    curved = vectors * (values**3 / (values**2 + 1e-20).max(axis=1, keepdims=True))[:, None]
-    found = to_white @ np.dstack([curved, unmixing @ slopes.T])
+    full, own = (_curved(np.tensordot(rotation, one, 1)) for one in both)
+    given, source = np.split(to_white @ np.dstack([full, unmixing @ slopes.T]), [givens], axis=1)
     pasts = [
         np.linalg.svd(block, full_matrices=False)[0][:, :, :_RANK].swapaxes(1, 2)
-        for block in np.split(found, [givens], axis=1)
+        for block in (np.dstack([given, own]), source)
     ]
     return [(unmixing / np.linalg.norm(unmixing, axis=1, keepdims=True))[:, None], *pasts]
 
 
+def _hessians(residual: Array, past: Array, unmixing: Array) -> Array:
+    """Each unmixed channel's covariance with the products of a white past.
+
+    If that past is Gaussian, this is the mean Hessian of what a linear fit leaves (Stein's lemma).
+    """
+    residual = residual @ unmixing.T
+    # One scale for all channels, so that a mix of them has that mix of their Hessians.
+    residual /= residual.std(axis=0).max()
+    past, residual = network.single([np.clip(one, -4, 4) for one in (past, residual)])
+    return np.stack([(past.T * channel) @ past for channel in residual.T]) / len(past)
+
+
+def _curved(hessians: Array) -> Array:
+    """The eigenvectors, weighted so as to leave the few that stand out."""
+    values, vectors = np.linalg.eigh(hessians)
+    return vectors * (values**3 / (values**2 + 1e-20).max(axis=1, keepdims=True))[:, None]
+
+
 @network.compiled
 def _refine(state: Training, table: Any, batches: Any, rates: Any) -> Training:
-    """Maximise the likelihood of the unmixed future, given the projections."""
+    """Maximise the likelihood of the unmixed future, given the projections of one past or both."""
 
     def loss(model: _Model, rows: Any) -> Any:
         channels = len(model.future)
@@ -126,7 +144,7 @@ def _refine(state: Training, table: Any, batches: Any, rates: Any) -> Training:
         future, given, source = (
             directions @ block / _LENGTH for directions, block in zip(model, blocks, strict=False)
         )
-        code = jnp.broadcast_to(WITH_SOURCE, (channels, 1, BATCH))
+        code = jnp.broadcast_to(jnp.arange(BATCH) % 2, (channels, 1, BATCH))
         output = network.apply(model.networks, jnp.concatenate([given, source * code, code], 1))
         surprise = gaussian.surprise(future, *gaussian.parameters(output)).mean(axis=2).sum()
         return surprise - jnp.linalg.slogdet(model.future[:, 0])[1]

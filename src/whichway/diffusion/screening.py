@@ -1,10 +1,11 @@
 """Which columns each link's networks should see, and how well those predict it.
 
-A small Gaussian network for each channel learns from all columns, with the source and without it,
-while a group lasso removes those that it can do without.
+Each channel has two small Gaussian networks, one with the source and one without. They learn from
+all their columns, while a group lasso removes those that they can do without. One network for both
+would drop the part of the target's own past that the source repeats, and so make a false link.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import jax
 import jax.numpy as jnp
@@ -17,86 +18,86 @@ from whichway.diffusion.rows import View, padded
 from whichway.kernels.lanes import Array
 
 _STEPS = 500
-_WEAKEST = 0.1
-
-WITH_SOURCE = (np.arange(BATCH) % 4 > 0).astype(np.float32)
-"""Which rows of a batch see the source. That model has the more to learn."""
-
-
-class _Problem(NamedTuple):
-    table: Any
-    log_spread: Any
-    is_source: Any
+# The weights of a needed input grow to a length near 1. Those of the others hover near 0.1.
+_STRONG, _WEAKEST = 0.3, 0.1
+FEW_INPUTS = 6
+"""So few inputs do a network little harm."""
 
 
 def wanted(view: View, fits: Fits, train: Array, random: np.random.Generator) -> Array:
-    """Whether each channel needs each column, beyond its linear fit."""
+    """Whether each channel needs each column, beyond its linear fits."""
     # Chance alone pulls harder on the weights when the rows are few.
     penalty = max(0.7 * (8000 / train.sum()) ** 0.25, 0.5)
-    weights = _start(random, view.inputs(), [WIDTH], 0.3)
-    first = _fit(weights, _problem(view, fits), train, random, penalty)[0][0]
-    return np.linalg.norm(first, axis=1)[:, :-1] > _WEAKEST
+    weights = _start(random, view, view.inputs(), [WIDTH], 0.3)
+    first = _fit(weights, _table(view, fits), train, random, penalty)[0][0]
+    lengths = np.linalg.norm(first, axis=1)
+    # A network that needs no input clearly has found nothing, and its weak ones are chance.
+    full, own = np.split((lengths > _WEAKEST) & (lengths.max(axis=1, keepdims=True) > _STRONG), 2)
+    # Missing any of the target's own past can make a false link, so a short one is kept whole.
+    if view.given.shape[1] <= FEW_INPUTS:
+        own = own | (view.inputs(chained=False) & ~view.is_source)
+    return full | own
 
 
 def held_out_loss(
     view: View, fits: Fits, train: Array, random: np.random.Generator, inputs: Array
 ) -> Array:
-    """Minus the log likelihood of each other row, under networks that see only `inputs`.
+    """Minus the log likelihood of each other row, averaged over the models that see only `inputs`.
 
-    A channel keeps its linear model where that does better, as it would when its link is trained.
+    A linear model stays where it does better, as it would when its link is trained.
     """
-    problem, held = _problem(view, fits), np.flatnonzero(~train)
-    scale = np.sqrt(view.size / (inputs.sum(axis=1)[:, None, None] + 1))
-    start = network.single(_start(random, inputs, [WIDTH, WIDTH], scale))
+    table, held = _table(view, fits), np.flatnonzero(~train)
+    scale = np.sqrt(view.size / np.tile(inputs.sum(axis=1) + 1, 2))[:, None, None]
+    start = network.single(_start(random, view, inputs, [WIDTH, WIDTH], scale))
     linear, learned = (
-        np.hstack([_held_out(one, problem, rows) for rows in network.in_batches(held)])
-        for one in (start, _fit(start, problem, train, random, 0))
+        np.hstack([_held_out(one, table, rows) for rows in network.in_batches(held)])[
+            :, : len(held)
+        ]
+        for one in (start, _fit(start, table, train, random, 0))
     )
-    better = (learned - linear)[:, : len(held)].mean(axis=1, keepdims=True) < 0
-    units = np.log(np.maximum(fits.spread**2, EXACT)).sum() / 2
-    return np.where(better, learned, linear)[:, : len(held)].sum(axis=0) + units
+    better = (learned - linear).mean(axis=1, keepdims=True) < 0
+    units = np.log(np.maximum(fits.spread**2, EXACT)).sum() + np.log(fits.variance).sum() / 2
+    return (np.where(better, learned, linear).sum(axis=0) + units) / 2
 
 
-def _problem(view: View, fits: Fits) -> _Problem:
-    table = padded(np.hstack([fits.residual, fits.shift, *view], dtype=np.float32))
-    log_spread = np.log(fits.variance)[:, None, None] / 2
-    return jax.device_put(network.single(_Problem(table, log_spread, view.is_source[:, None])))
+def _table(view: View, fits: Fits) -> Any:
+    """What the linear fits leave, with the source and without it, and then the columns."""
+    left = (fits.residual - fits.shift) / np.sqrt(fits.variance)
+    return jax.device_put(padded(np.hstack([left, fits.residual, *view], dtype=np.float32)))
 
 
-def _start(random: np.random.Generator, inputs: Array, hidden: list[int], scale: Any) -> Layers:
-    """Networks whose weights are zero for all but `inputs` and one more input, the code."""
-    allowed = np.pad(inputs, [(0, 0), (0, 1)], constant_values=True)[:, None]
-    weights = network.layers(random, len(inputs), [allowed.shape[2], *hidden, 2])
+def _start(
+    random: np.random.Generator, view: View, inputs: Array, hidden: list[int], scale: Any
+) -> Layers:
+    """Networks in the order of the table, whose weights are zero for all but their inputs."""
+    allowed = np.vstack([inputs, inputs & ~view.is_source])[:, None]
+    weights = network.layers(random, len(allowed), [view.size, *hidden, 2])
     weights[0][0][:] *= scale * allowed
     return weights
 
 
 def _fit(
-    weights: Layers, problem: _Problem, train: Array, random: np.random.Generator, penalty: float
+    weights: Layers, table: Any, train: Array, random: np.random.Generator, penalty: float
 ) -> Layers:
     state, allowed = Training.start(weights), weights[0][0].any(axis=1, keepdims=True)
     for rates in network.rates(_STEPS):
         rows = network.batches(random, train)
-        state = _train(state, problem, rows, rates, allowed, np.float32(penalty))
+        state = _train(state, table, rows, rates, allowed, np.float32(penalty))
     return network.single(state.average)
 
 
-def _loss(weights: Layers, problem: _Problem, rows: Any, full: Any) -> Any:
-    channels = len(problem.log_spread)
-    residual, shift, columns = jnp.split(problem.table[rows].T, [channels, 2 * channels])
-    inputs = jnp.vstack([network.bounded(columns) * (1 - problem.is_source * (1 - full)), full])
-    log_spread = problem.log_spread * full
-    distance = (residual - shift * full)[:, None] * jnp.exp(-log_spread)
-    model = gaussian.parameters(network.apply(weights, inputs))
-    return (gaussian.surprise(distance, *model) + log_spread)[:, 0]
+def _loss(weights: Layers, table: Any, rows: Any) -> Any:
+    left, columns = jnp.split(table[rows].T, [len(weights[0][0])])
+    model = gaussian.parameters(network.apply(weights, network.bounded(columns)))
+    return gaussian.surprise(left[:, None], *model)[:, 0]
 
 
 @network.compiled
 def _train(
-    state: Training, problem: _Problem, batches: Any, rates: Any, allowed: Any, penalty: Any
+    state: Training, table: Any, batches: Any, rates: Any, allowed: Any, penalty: Any
 ) -> Training:
     def loss(weights: Layers, rows: Any) -> Any:
-        return _loss(weights, problem, rows, WITH_SOURCE).sum() / BATCH
+        return _loss(weights, table, rows).sum() / BATCH
 
     def constrain(weights: Layers, rate: Any) -> Layers:
         (first, bias), *rest = network.lasso(weights, penalty * rate)
@@ -105,6 +106,4 @@ def _train(
     return network.descend(state, loss, batches, rates, constrain)
 
 
-@network.compiled
-def _held_out(weights: Layers, problem: _Problem, rows: Any) -> Any:
-    return _loss(weights, problem, rows, np.ones(BATCH, np.float32))
+_held_out = network.compiled(_loss)
