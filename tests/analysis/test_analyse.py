@@ -21,7 +21,8 @@ def delayed(delay, T=400):
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_a_few_runs_of_every_scenario(name):
     rates = study.error_rates(study.claims(name, 8)).tidy.iloc[0]
-    assert not rates["found"] < 0.75
+    # The weak links are there to compare indices, which find some of them half the time.
+    assert not rates["found"] < (0.25 if name.startswith("weak") else 0.75)
     assert not rates["false"] > 0.25
 
 

@@ -135,6 +135,9 @@ def test_the_example_is_on_the_scorecard(user, results):
     assert "<th>mine</th>" in (results / "scorecard.html").read_text(encoding="utf-8")
     assert (results / "figures/scorecard.pdf").exists()
     assert "Nothing to be done" in user.reproduce("scorecard")
+    with open(user.folder / "my_indices.py", "a") as module:
+        module.write("# An edit.\n")
+    assert set(re.findall(r"method=(\w+)", user.reproduce("scorecard", "--dry-run"))) == {"mine"}
 
 
 def test_a_failure_is_the_commands_exit_status(user):

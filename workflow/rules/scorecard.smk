@@ -14,7 +14,8 @@ rule score_index:
         mem_mb=per_attempt(1000),
         runtime=per_attempt(4 * BRIEF),
     params:
-        experiments=lambda wildcards: scorecard_design().groups[wildcards.group],
+        # Whole: Snakemake would compare a dictionary by its text, and rerun at any difference.
+        design=lambda wildcards: scorecard_design(),
         code=scoring_code,
     script:
         "../scripts/score_index.py"

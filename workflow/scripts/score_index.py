@@ -4,4 +4,5 @@ from whichway.scorecard.running import run
 from whichway.study.jobs import job
 
 with job(snakemake.log[0], snakemake.threads):
-    run(snakemake.params.experiments, snakemake.wildcards.method, snakemake.output.estimates)
+    group = snakemake.params.design.groups[snakemake.wildcards.group]
+    run(group, snakemake.wildcards.method, snakemake.output.estimates)
