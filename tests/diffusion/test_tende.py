@@ -122,6 +122,10 @@ def test_a_deterministic_target_is_called_unreliable():
     assert "deterministic" in result.note
 
 
+def test_more_columns_than_rows_are_called_unreliable():
+    assert "too few rows" in forward(*noise(15, 2, 60, 25), steps=100).note
+
+
 def test_exact_relations_are_undefined():
     x = noise(12, T)
     assert "function of the source" in forward(x, np.roll(x, 1)).note

@@ -26,7 +26,7 @@ def assemble(
     dims, shape = tuple(axes), [len(labels) for labels in axes.values()]
     wanted = pd.MultiIndex.from_product([list(options), _DIRECTIONS, [*map(key, sweep.cases)]])
     rows = estimates.set_index(["method_name", "direction", "case"]).loc[wanted]
-    variables = {
+    variables: dict[str, Any] = {
         name: xr.Variable(dims, rows[name].to_numpy(float).reshape(shape))
         for name in ("value", "se", "gap", "reliable", "seconds")
     }

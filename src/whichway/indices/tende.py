@@ -18,6 +18,8 @@ FEWEST_ROWS = 50
 
 # How far the KL form and the loss gap may differ: a share of the former, or else in nats.
 _SHARE, _SLACK = 0.2, 0.01
+# A standard error in nats beyond which even a value of 0 says little.
+_VAGUEST = 0.1
 # A Gaussian so many times narrower than the linear model's is near what the networks can resolve.
 _SHARPEST = 50
 
@@ -35,7 +37,7 @@ class Fit:
         How much the source lowers the held-out loss, in nats. Overfitting raises the KL form and
         lowers this; with good scores they agree.
     reliable
-        False if they disagree, or if the target is nearly deterministic. `note` says which.
+        False if they disagree, `se` swamps them, or the target is nearly deterministic.
     recipe
         The recipe that was used.
     """
@@ -125,7 +127,7 @@ def tende(
         need_rows(rows.n, FEWEST_ROWS)
         view = View(rows.block(FUTURE).T, rows.block(TARGET, CONDITION).T, rows.block(SOURCE).T)
         total = estimate(view, settings, advance)
-        doubt = _doubt(total.kl, total.gap, total.sharpness)
+        doubt = _doubt(total.kl, total.gap, total.se, total.sharpness)
         return Estimate(
             total.value, rows.n, doubt, Fit(total.se, total.gap, not doubt, total.recipe)
         )
@@ -154,9 +156,9 @@ def _check_size(rows: int, columns: int) -> None:
         )
 
 
-def _doubt(kl: float, gap: float, sharpness: float) -> str:
+def _doubt(kl: float, gap: float, se: float, sharpness: float) -> str:
     if sharpness > _SHARPEST:
         return "unreliable: the target is nearly deterministic, and fitting error sets the value"
-    if not abs(kl - gap) <= max(_SHARE * kl, _SLACK):
+    if not abs(kl - gap) <= max(_SHARE * kl, _SLACK) or se > max(kl, _VAGUEST):
         return "unreliable: the scores fit held-out rows poorly, a sign of too few rows"
     return ""
