@@ -46,7 +46,8 @@ def possible(view: View, trains: Array) -> bool:
         ranks = [_whitener(part).any(axis=0).sum() for part in (rows, rows[:, channels:])]
         return bool(ranks[0] - ranks[1] == channels)
 
-    return all(noisy(view.columns[train]) for train in trains)
+    columns = view.columns
+    return all(noisy(columns[train]) for train in trains)
 
 
 def project(view: View, train: Array, random: np.random.Generator) -> tuple[View, float]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from whichway.inference.testing import significance
 from whichway.study.digests import code_digest, digest, function_digest
 from whichway.study.estimates import estimate, write_estimates
 from whichway.study.experiment import Experiment
-from whichway.study.series import Pair, perturb, simulate
+from whichway.study.series import Pair, made_afresh
 
 Group = Mapping[str, Experiment]
 
@@ -49,19 +49,20 @@ def run(group: Group, method: str, folder: str | Path) -> None:
     Path(folder).mkdir(parents=True, exist_ok=True)
     for question, experiment in group.items():
         (shard,) = experiment.shards
-        pairs = simulate(shard)
-        pairs = perturb(shard, pairs) if experiment.perturbations else pairs
+        pairs = made_afresh(shard)
         write_estimates(estimate(shard, method, pairs), Path(folder) / f"{question}.npz")
 
 
 def fingerprint(group: Group, method: str) -> str:
     """A hash of all the code and settings behind `run`."""
     parts: list[Any] = [code_digest("scorecard.running")]
+    # The experiments share their index and system, and a digest reads many files.
+    hashed = cache(function_digest)
     for experiment in group.values():
         index, options, _ = experiment.methods[method]
         if isinstance(index, Tested):
             parts.append((index.surrogates, index.direction))
             index = index.index
         steps = [experiment.system, *experiment.perturbations.values(), (index, options)]
-        parts += [experiment.axes, [(function_digest(code), given) for code, given in steps]]
+        parts += [experiment.axes, [(hashed(code), given) for code, given in steps]]
     return digest(parts)

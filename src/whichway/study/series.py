@@ -80,6 +80,12 @@ def perturb(shard: Shard, clean: Iterable[Pair]) -> Iterator[Pair]:
                 yield _Failed.of(cell.T, failure)
 
 
+def made_afresh(shard: Shard) -> Iterator[Pair]:
+    """Yield the pairs that the shard's indices read, with no file between the steps."""
+    clean = simulate(shard)
+    return perturb(shard, clean) if shard.experiment.perturbations else clean
+
+
 def write_series(pairs: Iterable[Pair], path: str | Path) -> None:
     """Write `pairs` to `path`, which never holds part of a file."""
     errors = {}

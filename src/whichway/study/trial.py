@@ -6,7 +6,7 @@ from dataclasses import replace
 from whichway.plugins.wrappers import Plugin
 from whichway.study.estimates import estimate
 from whichway.study.experiment import Experiment
-from whichway.study.series import perturb, simulate
+from whichway.study.series import made_afresh
 
 
 def try_plugins(experiment: Experiment, methods: Iterable[str]) -> None:
@@ -20,8 +20,6 @@ def try_plugins(experiment: Experiment, methods: Iterable[str]) -> None:
     (shard,) = replace(
         experiment, lengths=experiment.lengths[:1], hundredths=middle, runs=experiment.runs[:1]
     ).shards
-    pairs = list(simulate(shard))
-    if experiment.perturbations:
-        pairs = list(perturb(shard, pairs))
+    pairs = list(made_afresh(shard))
     for name in plugged:
         estimate(shard, name, pairs)
