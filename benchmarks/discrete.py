@@ -10,8 +10,8 @@ import numpy as np
 
 import whichway as ww
 from benchmarks import peers, rivals
-from benchmarks.series import Pair
 from benchmarks.timing import duration, header, row
+from whichway.core.arrays import Pair
 
 STATES = 8
 SHIFTS = range(10, 9991, 10)

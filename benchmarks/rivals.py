@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from benchmarks.series import Pair
+from whichway.core.arrays import Pair
 
 Both = tuple[Any, Any]
 

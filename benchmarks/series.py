@@ -5,8 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 import whichway as ww
-
-Pair = tuple[np.ndarray, np.ndarray]
+from whichway.core.arrays import Pair
 
 # TENDE trains networks, and has a suite of its own.
 INDICES = {name: index for name, index in ww.indices.INDICES.items() if name != "tende"}

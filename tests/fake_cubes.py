@@ -6,7 +6,7 @@ import numpy as np
 import xarray as xr
 
 from whichway.perturbations import PERTURBATIONS
-from whichway.verification import paper_options
+from whichway.studies.paper.verification import paper_options
 
 LENGTHS = {
     "linear": [10_000],

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from whichway import discrete, indices, perturbations, systems
     from whichway.analysis import analyse
+    from whichway.core.parallel import set_threads
     from whichway.inference import significance
-    from whichway.parallel import set_threads
 
 __version__ = "0.1.0"
 __all__ = [
@@ -21,7 +21,7 @@ __all__ = [
     "systems",
 ]
 
-_HOMES = {"analyse": "analysis", "significance": "inference", "set_threads": "parallel"}
+_HOMES = {"analyse": "analysis", "significance": "inference", "set_threads": "core.parallel"}
 
 
 def __getattr__(name: str) -> Any:

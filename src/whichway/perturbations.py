@@ -7,10 +7,9 @@ stream is frozen across NumPy versions: first for x, then for y.
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-Series = NDArray[np.float64]
-Pair = tuple[Series, Series]
+from whichway.core.arrays import Array, Pair
 
 
 def standardise(x: ArrayLike, y: ArrayLike) -> Pair:
@@ -97,7 +96,7 @@ def _copies(x: ArrayLike, y: ArrayLike) -> Pair:
     return x, y
 
 
-def _z_scores(series: Series) -> Series:
+def _z_scores(series: Array) -> Array:
     present = series[~np.isnan(series)]
     # Rounding in the mean can give a constant a standard deviation above 0.
     if len(present) == 0 or present.min() == present.max():

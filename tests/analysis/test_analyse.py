@@ -5,8 +5,8 @@ from every_index import NAMES
 from outside import data_file
 
 import whichway as ww
-from whichway.calibration import study
-from whichway.calibration.scenarios import SCENARIOS
+from whichway.studies.calibration import study
+from whichway.studies.calibration.scenarios import SCENARIOS
 
 
 def noise(columns, T=400, seed=0):

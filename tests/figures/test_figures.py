@@ -3,8 +3,8 @@ import pytest
 from fake_cubes import fake_cube, fake_study
 from scipy import stats
 
-from whichway import catalogue, summaries
-from whichway.figures import FIGURES, write_figure
+from whichway.figures import FIGURES, summaries, write_figure
+from whichway.studies.paper import catalogue
 from whichway.systems import gaussian
 
 

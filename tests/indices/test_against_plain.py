@@ -6,8 +6,8 @@ import pytest
 
 import whichway as ww
 from whichway import indices
-from whichway.kernels.kmeans import kmeans
-from whichway.kernels.shuffle import shuffle
+from whichway.core.kernels.kmeans import kmeans
+from whichway.core.kernels.shuffle import shuffle
 
 RAW = {"standardise": False}
 SHAPES = [(1, 1), (2, 1), (3, 2)]

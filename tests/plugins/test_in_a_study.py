@@ -8,14 +8,15 @@ import pytest
 import yaml
 from snakemake.utils import update_config
 
-from whichway.cubes import assemble, notes
+from whichway.cubes import notes
 from whichway.failures import count_failures, failure_report
 from whichway.plugins import PluginError
-from whichway.study.config import ConfigError, experiments, registry
-from whichway.study.digests import function_digest
-from whichway.study.estimates import estimate
-from whichway.study.series import perturb, read_series, simulate, write_series
-from whichway.study.trial import try_plugins
+from whichway.studies.digests import function_digest
+from whichway.studies.paper.config import ConfigError, experiments, registry
+from whichway.studies.paper.cubes import assemble
+from whichway.studies.paper.estimates import estimate
+from whichway.studies.paper.series import perturb, read_series, simulate, write_series
+from whichway.studies.paper.trial import try_plugins
 
 PAPER = (Path(__file__).parents[2] / "config/config.yaml").read_text()
 MODULE = """

@@ -8,8 +8,8 @@ import pytest
 import xarray as xr
 import yaml
 
-from whichway.catalogue import CAPTIONS
 from whichway.cubes import open_cube
+from whichway.studies.paper.catalogue import CAPTIONS
 
 ROOT = Path(__file__).parents[2]
 

@@ -29,7 +29,7 @@ def test_an_edit_reruns_only_the_method_that_uses_it(project):
     )
     cube = {"targets": ("results/tiny/tende/cubes/independent.nc",)}
     assert project.jobs(**cube)["measure_accuracy"] == 2
-    project.append("src/whichway/indices/tende.py", "# An edit.")
+    project.append("src/whichway/indices/tende/__init__.py", "# An edit.")
     assert project.jobs("--dry-run", **cube) == {}
     project.append("src/whichway/indices/granger.py", "# An edit.")
     assert set(project.jobs("--dry-run", **cube)) == {

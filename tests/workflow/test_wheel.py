@@ -13,9 +13,9 @@ import pandas as pd
 import pytest
 from matplotlib.text import Text
 
-from whichway.catalogue import figures
 from whichway.cubes import open_cubes
 from whichway.figures import write_figure
+from whichway.studies.paper.catalogue import figures
 
 ROOT = Path(__file__).parents[2]
 GUIDE = (ROOT / "docs/plugins.md").read_text(encoding="utf-8")

@@ -1,4 +1,4 @@
-from whichway.calibration.scenarios import SCENARIOS
+from whichway.studies.calibration.scenarios import SCENARIOS
 from whichway.indices import INDICES
 
 CALIBRATED = config.get("calibration_methods", [])
@@ -21,7 +21,7 @@ rule calibrate:
     params:
         runs=config["calibration_runs"],
         methods=CALIBRATED,
-        code=code_of("calibration"),
+        code=code_of("studies.calibration"),
     script:
         "../scripts/calibrate.py"
 
@@ -39,6 +39,6 @@ rule calibration:
         mem_mb=per_attempt(1000),
         runtime=per_attempt(BRIEF),
     params:
-        code=code_of("calibration"),
+        code=code_of("studies.calibration"),
     script:
         "../scripts/calibration.py"

@@ -5,9 +5,9 @@ from snakemake.exceptions import WorkflowError
 from snakemake.utils import update_config, validate
 
 import whichway
-from whichway.study.config import ConfigError, experiments
-from whichway.study.digests import code_digest
-from whichway.study.plan import ESTIMATES, SERIES, Plan
+from whichway.studies.paper.config import ConfigError, experiments
+from whichway.studies.digests import code_digest
+from whichway.studies.paper.plan import ESTIMATES, SERIES, Plan
 
 
 def shipped_config(name):

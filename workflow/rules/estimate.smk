@@ -35,7 +35,7 @@ rule assemble:
     params:
         study=config["study"],
         experiment=lambda wildcards: EXPERIMENTS[wildcards.experiment],
-        code=code_of("cubes"),
+        code=code_of("studies.paper.cubes"),
         version=whichway.__version__,
     script:
         "../scripts/assemble.py"

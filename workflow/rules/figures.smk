@@ -1,4 +1,4 @@
-from whichway import catalogue
+from whichway.studies.paper import catalogue
 
 FIGURE_SOURCES = catalogue.figures(CUBES)
 TABLE_SOURCES = catalogue.tables(CUBES)
@@ -56,7 +56,7 @@ rule write_table:
         runtime=per_attempt(BRIEF),
     params:
         caption=lambda wildcards: catalogue.CAPTIONS[wildcards.name],
-        code=code_of("tables"),
+        code=code_of("studies.paper.tables"),
     script:
         "../scripts/write_table.py"
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from snakemake.logging import logger
 
 from whichway.plugins import PluginError
-from whichway.study.trial import try_plugins
+from whichway.studies.paper.trial import try_plugins
 
 
 def try_new_plugins():

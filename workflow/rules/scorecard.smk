@@ -39,7 +39,7 @@ rule tabulate_scorecard:
         study=config["study"],
         design=lambda wildcards: scorecard_design(),
         settings=lambda wildcards: repr(config["scorecard"]),
-        code=code_of("scorecard"),
+        code=code_of("studies.scorecard"),
     script:
         "../scripts/tabulate_scorecard.py"
 
@@ -66,7 +66,7 @@ rule draw_scorecard:
     params:
         study=config["study"],
         caption=SCORECARD_CAPTION,
-        code=code_of("scorecard"),
+        code=code_of("studies.scorecard"),
     script:
         "../scripts/draw_scorecard.py"
 

@@ -1,9 +1,9 @@
 # The design of the target `scorecard`, and the functions that its rules call.
 from functools import cache
 
-from whichway.scorecard.design import design
-from whichway.scorecard.running import fingerprint
-from whichway.scorecard.wording import CAPTION as SCORECARD_CAPTION
+from whichway.studies.scorecard.design import design
+from whichway.studies.scorecard.running import fingerprint
+from whichway.studies.scorecard.wording import CAPTION as SCORECARD_CAPTION
 
 SCORECARD = f"{RESULTS}/scorecard"
 validate(config["scorecard"], "../schemas/scorecard.schema.yaml")

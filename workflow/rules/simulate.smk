@@ -1,4 +1,4 @@
-# The digest in each file's name stands for its code and settings; see whichway.study.plan.
+# The digest in each file's name stands for its code and settings; see whichway.studies.paper.plan.
 
 
 rule simulate:

@@ -15,7 +15,7 @@ rule read_santa_fe:
         ENVIRONMENT
     params:
         location=SANTA_FE_FILE,
-        code=code_of("accuracy.santa_fe"),
+        code=code_of("studies.accuracy.santa_fe"),
     script:
         "../scripts/read_santa_fe.py"
 
@@ -61,7 +61,7 @@ rule assemble_accuracy:
         study=config["study"],
         sweep=lambda wildcards: SWEEPS[wildcards.sweep],
         options=TENDE_OPTIONS,
-        code=code_of("accuracy.cubes"),
+        code=code_of("studies.accuracy.cubes"),
         version=whichway.__version__,
     script:
         "../scripts/assemble_accuracy.py"
@@ -91,7 +91,7 @@ rule draw_accuracy:
         runtime=per_attempt(BRIEF),
     params:
         caption=lambda wildcards: TENDE_CAPTIONS[wildcards.name],
-        code=code_of("accuracy.figures"),
+        code=code_of("studies.accuracy.figures"),
     script:
         "../scripts/draw_accuracy.py"
 
@@ -118,7 +118,7 @@ rule tabulate_accuracy:
         runtime=per_attempt(BRIEF),
     params:
         caption=TENDE_CAPTIONS["accuracy"],
-        code=code_of("accuracy.table"),
+        code=code_of("studies.accuracy.table"),
     script:
         "../scripts/tabulate_accuracy.py"
 

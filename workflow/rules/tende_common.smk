@@ -4,10 +4,10 @@ from functools import cache
 
 from snakemake.logging import logger
 
-from whichway.accuracy import plan as accuracy
-from whichway.accuracy.cases import SANTA_FE
-from whichway.accuracy.methods import METHODS as TENDE_METHODS
-from whichway.accuracy.wording import CAPTIONS as TENDE_CAPTIONS
+from whichway.studies.accuracy import plan as accuracy
+from whichway.studies.accuracy.cases import SANTA_FE
+from whichway.studies.accuracy.methods import METHODS as TENDE_METHODS
+from whichway.studies.accuracy.wording import CAPTIONS as TENDE_CAPTIONS
 from whichway.indices.tende import require_extra
 
 TENDE = f"{RESULTS}/tende"
@@ -56,7 +56,7 @@ def recording_for(wildcards):
 
 def measuring_code(wildcards):
     index = TENDE_METHODS[wildcards.method].index_name
-    return code_digest("accuracy.measure", f"indices.{index}")
+    return code_digest("studies.accuracy.measure", f"indices.{index}")
 
 
 def measuring_effort(wildcards):

@@ -26,7 +26,7 @@ rule compare_results:
         runtime=per_attempt(BRIEF),
     params:
         published=PUBLISHED,
-        code=code_of("verification"),
+        code=code_of("studies.paper.verification"),
     script:
         "../scripts/compare_results.py"
 

@@ -1,8 +1,9 @@
 """Gather one experiment's estimates into its cube."""
 
-from whichway.cubes import assemble, write_cube
-from whichway.study.estimates import read_estimates
-from whichway.study.jobs import job
+from whichway.cubes import write_cube
+from whichway.studies.jobs import job
+from whichway.studies.paper.cubes import assemble
+from whichway.studies.paper.estimates import read_estimates
 
 with job(snakemake.log[0], snakemake.threads):
     experiment = snakemake.params.experiment

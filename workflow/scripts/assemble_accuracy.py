@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from whichway.accuracy.cubes import assemble
 from whichway.cubes import write_cube
-from whichway.study.jobs import job
+from whichway.studies.accuracy.cubes import assemble
+from whichway.studies.jobs import job
 
 with job(snakemake.log[0], snakemake.threads):
     estimates, params = pd.concat(map(pd.read_csv, snakemake.input.estimates)), snakemake.params

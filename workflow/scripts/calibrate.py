@@ -1,8 +1,8 @@
 """Analyse the runs of one scenario."""
 
-from whichway.atomic import replacing
-from whichway.calibration.study import claims
-from whichway.study.jobs import job
+from whichway.core.atomic import replacing
+from whichway.studies.calibration.study import claims
+from whichway.studies.jobs import job
 
 with job(snakemake.log[0], snakemake.threads), replacing(snakemake.output.claims) as partial:
     found = claims(snakemake.wildcards.scenario, snakemake.params.runs, snakemake.params.methods)

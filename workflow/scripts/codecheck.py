@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from whichway.codecheck import write_bundle
 from whichway.cubes import open_cubes
-from whichway.study.jobs import job
+from whichway.studies.jobs import job
+from whichway.studies.paper.codecheck import write_bundle
 
 with job(snakemake.log[0], snakemake.threads):
     write_bundle(

@@ -1,9 +1,9 @@
 """Write the verification report, whatever its verdict."""
 
-from whichway.atomic import replacing
+from whichway.core.atomic import replacing
 from whichway.cubes import open_cubes
-from whichway.study.jobs import job
-from whichway.verification import verify, write_report
+from whichway.studies.jobs import job
+from whichway.studies.paper.verification import verify, write_report
 
 with job(snakemake.log[0], snakemake.threads):
     report = verify(open_cubes(snakemake.input.cubes), snakemake.params.published)

@@ -1,8 +1,8 @@
 """Draw one figure of the target `tende`."""
 
-from whichway.accuracy.figures import write_figure
 from whichway.cubes import open_cubes
-from whichway.study.jobs import job
+from whichway.studies.accuracy.figures import write_figure
+from whichway.studies.jobs import job
 
 with job(snakemake.log[0], snakemake.threads):
     write_figure(snakemake.wildcards.name, open_cubes(snakemake.input), snakemake.output)

@@ -2,7 +2,7 @@
 
 from whichway.cubes import open_cube
 from whichway.figures import write_figure
-from whichway.study.jobs import job
+from whichway.studies.jobs import job
 
 with job(snakemake.log[0], snakemake.threads):
     cubes = {experiment: open_cube(path) for experiment, path in snakemake.input.items()}

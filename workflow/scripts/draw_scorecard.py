@@ -1,9 +1,9 @@
 """Draw the scorecard, and write its page."""
 
-from whichway.scorecard.figure import write_figure
-from whichway.scorecard.page import write_page
-from whichway.scorecard.table import read_scores
-from whichway.study.jobs import job
+from whichway.studies.jobs import job
+from whichway.studies.scorecard.figure import write_figure
+from whichway.studies.scorecard.page import write_page
+from whichway.studies.scorecard.table import read_scores
 
 with job(snakemake.log[0], snakemake.threads):
     scores, output = read_scores(snakemake.input.scores), snakemake.output

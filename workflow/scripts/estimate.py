@@ -1,8 +1,8 @@
 """Apply one index to the series of one shard."""
 
-from whichway.study.estimates import estimate, write_estimates
-from whichway.study.jobs import job
-from whichway.study.series import read_series
+from whichway.studies.jobs import job
+from whichway.studies.paper.estimates import estimate, write_estimates
+from whichway.studies.paper.series import read_series
 
 with job(snakemake.log[0], snakemake.threads):
     shard = snakemake.params.shard

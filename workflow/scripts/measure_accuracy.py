@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from whichway.accuracy.measure import measure
-from whichway.atomic import replacing
-from whichway.study.jobs import job
+from whichway.core.atomic import replacing
+from whichway.studies.accuracy.measure import measure
+from whichway.studies.jobs import job
 
 with job(snakemake.log[0], snakemake.threads), replacing(snakemake.output.estimates) as partial:
     recording = tuple(np.load(snakemake.input[0])) if snakemake.input else None

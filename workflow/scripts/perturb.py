@@ -1,7 +1,7 @@
 """Apply an experiment's perturbations to the series of one shard."""
 
-from whichway.study.jobs import job
-from whichway.study.series import perturb, read_series, write_series
+from whichway.studies.jobs import job
+from whichway.studies.paper.series import perturb, read_series, write_series
 
 with job(snakemake.log[0], snakemake.threads):
     shard = snakemake.params.shard

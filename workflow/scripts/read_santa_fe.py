@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from whichway.accuracy.santa_fe import read_santa_fe
-from whichway.atomic import replacing
-from whichway.study.jobs import job
+from whichway.core.atomic import replacing
+from whichway.studies.accuracy.santa_fe import read_santa_fe
+from whichway.studies.jobs import job
 
 with job(snakemake.log[0], snakemake.threads):
     recording = read_santa_fe(snakemake.params.location)

@@ -1,10 +1,10 @@
 """Gather the scorecard's estimates into cubes, and score each index."""
 
-from whichway.scorecard.gathering import gather
-from whichway.scorecard.scores import scores
-from whichway.scorecard.table import scorecard, write_scores
-from whichway.study.jobs import job
-from whichway.tables.formats import save
+from whichway.studies.jobs import job
+from whichway.studies.scorecard.gathering import gather
+from whichway.studies.scorecard.scores import scores
+from whichway.studies.scorecard.table import scorecard, write_scores
+from whichway.studies.tables import save
 
 with job(snakemake.log[0], snakemake.threads):
     design, output = snakemake.params.design, snakemake.output

@@ -1,8 +1,8 @@
 """Write one table from the cubes that it needs."""
 
 from whichway.cubes import open_cube
-from whichway.study.jobs import job
-from whichway.tables import write_table
+from whichway.studies.jobs import job
+from whichway.studies.paper.tables import write_table
 
 with job(snakemake.log[0], snakemake.threads):
     cubes = {experiment: open_cube(path) for experiment, path in snakemake.input.items()}

@@ -12,10 +12,10 @@ from whichway.analysis.methods import Methods, chosen
 from whichway.analysis.result import Analysis, Name, Scan, Verdict
 from whichway.analysis.scan import both_ways
 from whichway.analysis.settings import RECOMMENDED, Settings
+from whichway.core.arrays import Array
+from whichway.core.parallel import one_blas_thread, spread
+from whichway.core.progress import Report
 from whichway.inference.directed import Directed
-from whichway.kernels.lanes import Array
-from whichway.parallel import one_blas_thread, spread
-from whichway.progress import Report
 from whichway.recording import as_recording
 
 __all__ = ["Analysis", "Scan", "Verdict", "analyse"]

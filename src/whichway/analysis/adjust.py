@@ -8,8 +8,8 @@ import numpy as np
 from whichway.analysis import autoregression, levels, patterns
 from whichway.analysis.patterns import Pattern
 from whichway.analysis.settings import FEWEST_ROWS, Settings
-from whichway.embedding import trial_of
-from whichway.kernels.lanes import Array
+from whichway.core.arrays import Array
+from whichway.core.embedding import trial_of
 
 _MOST_PATTERNS = 10
 _DEGREES = (1, 2, 3, 5, 8, 12)

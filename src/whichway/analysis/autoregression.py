@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whichway.embedding import Rows
-from whichway.kernels.lanes import Array
-from whichway.kernels.regression import embedded_products, residuals
+from whichway.core.arrays import Array
+from whichway.core.embedding import Rows
+from whichway.core.kernels.regression import embedded_products, residuals
 
 _LONGEST_ORDER = 24
 _ROWS_PER_COEFFICIENT = 10

@@ -13,10 +13,10 @@ from scipy.ndimage import uniform_filter1d
 
 from whichway.analysis import autoregression, levels
 from whichway.analysis.settings import FEWEST_ROWS, Settings
-from whichway.embedding import Rows, trial_of
-from whichway.kernels.kmeans import kmeans
-from whichway.kernels.lanes import Array
-from whichway.series import own_noise
+from whichway.core.arrays import Array
+from whichway.core.embedding import Rows, trial_of
+from whichway.core.kernels.kmeans import kmeans
+from whichway.core.series import own_noise
 
 _OWN_INPUTS = 4
 _CONDITION_INPUTS = 2

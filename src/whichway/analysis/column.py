@@ -9,7 +9,7 @@ from whichway.analysis.adjust import Adjusted, standardised
 from whichway.analysis.baseline import Baseline
 from whichway.analysis.result import Name
 from whichway.analysis.settings import Settings
-from whichway.kernels.lanes import Array
+from whichway.core.arrays import Array
 
 _CLEARLY = 0.9
 

@@ -8,8 +8,8 @@ forward orthogonal deviations of panel econometrics.
 
 import numpy as np
 
-from whichway.embedding import trial_of
-from whichway.kernels.lanes import Array
+from whichway.core.arrays import Array
+from whichway.core.embedding import trial_of
 
 
 def matter(ends: Array) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
-from whichway import checks
+from whichway.core import checks
 from whichway.indices import INDICES
 from whichway.inference.directed import Directed
 from whichway.plugins.entries import check_name

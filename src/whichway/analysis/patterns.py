@@ -10,7 +10,7 @@ import numpy as np
 from numpy.polynomial import legendre
 from scipy.ndimage import median_filter
 
-from whichway.kernels.lanes import Array
+from whichway.core.arrays import Array
 
 _SHORTEST_LEVEL = 10
 _FEWEST_CYCLES = 4

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from whichway.kernels.lanes import Array
+from whichway.core.arrays import Array
 
 
 def filled(source: Array, seed: int) -> Array:

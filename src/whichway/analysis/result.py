@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 import pandas as pd
 
-from whichway.kernels.lanes import Array
+from whichway.core.arrays import Array
 from whichway.recording import Recording
 
 Name: TypeAlias = Hashable

@@ -5,7 +5,7 @@ import numpy as np
 from whichway.analysis import autoregression
 from whichway.analysis.adjust import standardised
 from whichway.analysis.settings import Settings
-from whichway.kernels.lanes import Array
+from whichway.core.arrays import Array
 
 _LONGEST_DELAY = 20
 _FEWEST_THINNED_ROWS = 200

@@ -10,12 +10,13 @@ from whichway.analysis.baseline import Baseline
 from whichway.analysis.column import Column
 from whichway.analysis.result import Scan
 from whichway.analysis.settings import RECOMMENDED, Settings
+from whichway.core.arrays import Array
+from whichway.core.montecarlo import exceedances
+from whichway.core.parallel import spread
 from whichway.inference import surrogates
 from whichway.inference.directed import Directed
-from whichway.inference.pvalues import SMALLEST_P, exceedances, extrapolated
+from whichway.inference.pvalues import SMALLEST_P, extrapolated
 from whichway.inference.testing import null_values
-from whichway.kernels.lanes import Array
-from whichway.parallel import spread
 
 # These compare simultaneous states, and exceed their null both ways once series are coupled at all.
 CROSS_MAPPED = ("ccm", "si1", "si2")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from whichway import checks
+from whichway.core import checks
 
 RECOMMENDED = ("te_ksg", "granger")
 FEWEST_ROWS = 15

@@ -3,10 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from whichway import __version__, labels
+from whichway import __version__
 from whichway.analysis.result import Name, Scan, Verdict
 from whichway.analysis.settings import Settings
-from whichway.kernels.lanes import Array
+from whichway.core import labels
+from whichway.core.arrays import Array
 
 _SOURCES = {
     "te_ksg": "transfer entropy (Schreiber 2000) by the estimator of Kraskov et al. (2004), k = 4",

@@ -8,7 +8,7 @@ import typer
 from whichway.cli.options import configfile_option, data_option, listed, option
 from whichway.cli.paths import check_output
 from whichway.cli.terminal import plain_errors
-from whichway.progress import progress_bar
+from whichway.core.progress import progress_bar
 
 _NOT_FOR_THE_LIBRARY = ("file", "sheet", "json", "out", "report", "configfile")
 

@@ -10,7 +10,7 @@ import typer
 from whichway.cli.options import data_option, listed, option
 from whichway.cli.paths import check_output
 from whichway.cli.terminal import plain_errors
-from whichway.progress import progress_bar
+from whichway.core.progress import progress_bar
 
 _RUN = re.compile(r"{0}(?::{0}(?::{0})?)?".format(r"([1-9]\d{0,17})"))
 _MOST_NUMBERS = 10**6
@@ -65,8 +65,8 @@ def discrete(
         if local and max(map(len, axes)) > 1:
             raise ValueError("--local needs one value for each history and for the lag, not a grid")
         with progress_bar("Counting"):
+            from whichway.cli.discrete_columns import read_states
             from whichway.cli.discrete_output import Findings
-            from whichway.discrete.columns import read_states
             from whichway.reading import read_table
 
             frame = read_table(file, sheet=sheet, time=time, trial=trial)

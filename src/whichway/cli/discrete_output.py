@@ -9,10 +9,10 @@ from rich.console import Console
 from rich.table import Table
 
 from whichway import __version__, discrete
-from whichway.atomic import replacing
+from whichway.cli.discrete_columns import Columns
 from whichway.cli.terminal import printable
+from whichway.core.atomic import replacing
 from whichway.discrete import writeup
-from whichway.discrete.columns import Columns
 from whichway.discrete.grid import tabulate
 from whichway.discrete.settings import PerCondition, pasts
 from whichway.discrete.shifts import against_shifts

@@ -7,7 +7,7 @@ from typing import Any
 
 from whichway import __version__
 from whichway.analysis import Analysis
-from whichway.atomic import replacing
+from whichway.core.atomic import replacing
 
 FORMAT_VERSION = 1
 # A spreadsheet takes a cell that starts with one of these for a formula.

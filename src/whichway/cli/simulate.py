@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from whichway.atomic import replacing
 from whichway.cli.paths import check_output
 from whichway.cli.terminal import plain_errors, printable
+from whichway.core.atomic import replacing
 
 # For each system: a coupling that shows the link well, and the link.
 _SAMPLES = {
@@ -30,7 +30,7 @@ def simulate(
     force: Annotated[bool, typer.Option("--force", help="Overwrite an existing file.")] = False,
 ) -> None:
     """Write two series with a known link, to try `analyse` on."""
-    from whichway import checks
+    from whichway.core import checks
     from whichway.systems import SYSTEMS, DivergenceError
 
     with plain_errors():

@@ -5,9 +5,9 @@ They share one file because Numba's cache would miss an edit to a callee in a si
 
 import numpy as np
 
-from whichway.compiled import inline, kernel
-from whichway.kernels.counting import SMALL_TABLE, table_information
-from whichway.kernels.lanes import Array
+from whichway.core.arrays import Array
+from whichway.core.compiled import inline, kernel
+from whichway.core.kernels.counting import SMALL_TABLE, table_information
 
 UNUSABLE = 1 << 29
 """The code of a row that is left out: beyond any table, and safe to add to itself."""

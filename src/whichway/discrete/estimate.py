@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
+from whichway.core.arrays import Array
+from whichway.core.series import SeriesLike
 from whichway.discrete import writeup
 from whichway.discrete.settings import SETTINGS, Past, PerCondition, pasts
 from whichway.discrete.states import SOURCE, TARGET, Condition, States, encode
 from whichway.discrete.transitions import Support, Transitions
-from whichway.kernels.lanes import Array
-from whichway.series import SeriesLike
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -4,12 +4,12 @@ import itertools
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from whichway.core.parallel import spread
+from whichway.core.series import SeriesLike
 from whichway.discrete.estimate import TransferEntropy
 from whichway.discrete.settings import PerCondition, declared, declared_shifts, pasts
 from whichway.discrete.shifts import against_shifts
 from whichway.discrete.states import Condition, States, encode
-from whichway.parallel import spread
-from whichway.series import SeriesLike
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from whichway import checks
+from whichway.core import checks
 from whichway.discrete.estimate import TransferEntropy
 from whichway.discrete.shifts import ShiftTest
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from whichway import checks
+from whichway.core import checks
 from whichway.discrete.states import States
 
 PerCondition: TypeAlias = int | Mapping[Any, int] | None

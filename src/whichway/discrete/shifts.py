@@ -7,15 +7,15 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from whichway.core.arrays import Array
+from whichway.core.montecarlo import plus_one
+from whichway.core.parallel import spread
+from whichway.core.series import SeriesLike
 from whichway.discrete import _loops, writeup
 from whichway.discrete.estimate import TransferEntropy, transfer_entropy
 from whichway.discrete.settings import PerCondition, declared_shifts
 from whichway.discrete.states import SOURCE, Condition
 from whichway.discrete.transitions import Transitions, Variable, fits_table, local_values
-from whichway.inference.pvalues import plus_one
-from whichway.kernels.lanes import Array
-from whichway.parallel import spread
-from whichway.series import SeriesLike
 
 # The rows that one task counts, over all its shifts.
 _TASK_ROWS = 2_000_000

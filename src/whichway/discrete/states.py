@@ -8,9 +8,9 @@ from typing import Any, NoReturn, TypeAlias
 
 import numpy as np
 
+from whichway.core.arrays import Array
+from whichway.core.series import SeriesLike, is_trials
 from whichway.discrete import _loops
-from whichway.kernels.lanes import Array
-from whichway.series import SeriesLike, is_trials
 
 Condition: TypeAlias = SeriesLike | Mapping[Any, SeriesLike] | None
 """One process to condition on, or several by name."""

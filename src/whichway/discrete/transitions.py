@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from whichway.core.arrays import Array
+from whichway.core.embedding import Rows
+from whichway.core.kernels.counting import SMALL_TABLE, join, occurrences
 from whichway.discrete import _loops
 from whichway.discrete.settings import Past
 from whichway.discrete.states import FIRST_CONDITION, SOURCE, TARGET, States
-from whichway.embedding import Rows
-from whichway.kernels.counting import SMALL_TABLE, join, occurrences
-from whichway.kernels.lanes import Array
 
 _WORD = 2**31 - 1
 # Up to this many cells for each row, a table of every possible transition beats hashing.

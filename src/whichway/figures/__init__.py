@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from whichway.figures import correlations, curves, maps
 from whichway.figures.layout import STYLE, save
-from whichway.summaries import Cubes
+from whichway.figures.summaries import Cubes
 
 FIGURES: dict[str, Callable[[Cubes], Figure]] = {
     "figure2": correlations.between_indices,

@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 
-from whichway import labels, summaries
-from whichway.figures import layout
-from whichway.summaries import Cubes
+from whichway.core import labels
+from whichway.figures import layout, summaries
+from whichway.figures.summaries import Cubes
 
 
 def between_indices(cubes: Cubes) -> Figure:

@@ -13,10 +13,10 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from whichway import labels, summaries
-from whichway.exact import closed_form
-from whichway.figures import layout
-from whichway.summaries import Cubes
+from whichway.core import labels
+from whichway.figures import layout, summaries
+from whichway.figures.exact import closed_form
+from whichway.figures.summaries import Cubes
 
 _DOTTED = (0, (1, 1.2))
 _SHADE = "0.9"

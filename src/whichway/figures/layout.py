@@ -11,7 +11,7 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from whichway.atomic import replacing
+from whichway.core.atomic import replacing
 
 # Okabe and Ito's palette, and a red-blue scale: both survive the common kinds of colour blindness.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")

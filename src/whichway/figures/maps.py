@@ -9,9 +9,9 @@ from matplotlib.collections import QuadMesh
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from whichway import labels, summaries
-from whichway.figures import layout
-from whichway.summaries import Cubes
+from whichway.core import labels
+from whichway.figures import layout, summaries
+from whichway.figures.summaries import Cubes
 
 
 def henon_bi(cubes: Cubes, experiment: str, tail: int) -> Figure:

@@ -25,7 +25,7 @@ direction
 
 from collections.abc import Callable
 
-from whichway.indices._result import Result
+from whichway.core.results import Result
 from whichway.indices.ccm import ccm, ccm_curve
 from whichway.indices.ctir import ctir
 from whichway.indices.egc import egc

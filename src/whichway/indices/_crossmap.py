@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from whichway.embedding import history, step
-from whichway.indices._pair import Pair
-from whichway.indices._result import need_rows
-from whichway.kernels.crossmap import (
+from whichway.core.arrays import Array
+from whichway.core.embedding import history, step
+from whichway.core.kernels.crossmap import (
     LISTED,
     correlation,
     guess,
@@ -13,13 +12,12 @@ from whichway.kernels.crossmap import (
     with_libraries,
     within_stretches,
 )
-from whichway.kernels.lanes import (
-    WIDTH,
-    Array,
-)
-from whichway.kernels.metrics import SquaredEuclidean
-from whichway.kernels.tree import Tree
-from whichway.parallel import spread
+from whichway.core.kernels.lanes import WIDTH
+from whichway.core.kernels.metrics import SquaredEuclidean
+from whichway.core.kernels.tree import Tree
+from whichway.core.parallel import spread
+from whichway.core.results import need_rows
+from whichway.indices._bivariate import Bivariate
 
 _MOST_LISTED_ROWS = 200_000
 
@@ -38,7 +36,7 @@ class Shape:
 class CrossMap:
     """The skill with which the target's states give the source's value."""
 
-    def __init__(self, pair: Pair, shape: Shape, source: range, target: range) -> None:
+    def __init__(self, pair: Bivariate, shape: Shape, source: range, target: range) -> None:
         rows = pair.embed((target, shape.target), (source, shape.source))
         need_rows(rows.n, shape.least_rows)
         self.shape, self.n = shape, rows.n

@@ -2,9 +2,9 @@
 
 from typing import Literal, TypeAlias
 
-from whichway import checks
-from whichway.embedding import step
-from whichway.kernels.nearest import FIRST_HIT
+from whichway.core import checks
+from whichway.core.embedding import step
+from whichway.core.kernels.nearest import FIRST_HIT
 
 Exclude: TypeAlias = Literal["self", "first"]
 

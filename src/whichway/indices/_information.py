@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from whichway import checks
-from whichway.embedding import Rows, step
-from whichway.indices._result import need_rows
-from whichway.kernels.ksg import Ksg
-from whichway.kernels.lanes import Array
-from whichway.kernels.strips import suborder
+from whichway.core import checks
+from whichway.core.arrays import Array
+from whichway.core.embedding import Rows, step
+from whichway.core.kernels.ksg import Ksg
+from whichway.core.kernels.strips import suborder
+from whichway.core.results import need_rows
 
 
 class Information:

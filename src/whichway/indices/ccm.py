@@ -6,13 +6,13 @@ from typing import Literal
 
 import numpy as np
 
-from whichway import checks
+from whichway.core import checks
+from whichway.core.arrays import Array
+from whichway.core.results import Direction, Estimate, Result, Undefined, fields
+from whichway.core.series import SeriesLike
+from whichway.indices._bivariate import Bivariate
 from whichway.indices._crossmap import CrossMap, Shape
 from whichway.indices._exclusion import Exclude, window
-from whichway.indices._pair import Direction, Pair
-from whichway.indices._result import Estimate, Result, Undefined, fields
-from whichway.kernels.lanes import Array
-from whichway.series import SeriesLike
 
 _CURVE_SIZES = 20
 
@@ -50,7 +50,7 @@ def ccm(
     delay
         Estimate the source this many steps before the target's latest sample.
     """
-    pair = Pair(x, y, standardise, seed, direction)
+    pair = Bivariate(x, y, standardise, seed, direction)
     shape = Shape(m, tau, delay, window(theiler, exclude))
     checks.real("tolerance", tolerance, zero=True)
     checks.whole("segments", segments)
@@ -109,7 +109,7 @@ def ccm_curve(
     draws
         Random libraries for each size, drawn without replacement. Every row is estimated.
     """
-    pair = Pair(x, y, standardise, seed, direction)
+    pair = Bivariate(x, y, standardise, seed, direction)
     shape = Shape(m, tau, delay, window(theiler, "self"))
     checks.whole("draws", draws)
     asked = None if sizes is None else [checks.whole("sizes", s, shape.least_rows) for s in sizes]

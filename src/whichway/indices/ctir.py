@@ -4,13 +4,13 @@ from typing import Literal
 
 import numpy as np
 
-from whichway import checks
+from whichway.core import checks
+from whichway.core.arrays import Array
+from whichway.core.parallel import spread
+from whichway.core.results import Direction, Estimate, Result, Undefined
+from whichway.core.series import SeriesLike
+from whichway.indices._bivariate import Bivariate
 from whichway.indices._information import Information
-from whichway.indices._pair import Direction, Pair
-from whichway.indices._result import Estimate, Result, Undefined
-from whichway.kernels.lanes import Array
-from whichway.parallel import spread
-from whichway.series import SeriesLike
 
 _MOST_LAGS = 10_000
 
@@ -41,7 +41,7 @@ def ctir(
         The largest τ. With "auto", the first lag by which each series' information about its own
         future has fallen below `lag_threshold` nats, and `lag_limit` at the most.
     """
-    pair = Pair(x, y, standardise, seed, direction, jitter=jitter)
+    pair = Bivariate(x, y, standardise, seed, direction, jitter=jitter)
     information = Information(k, margin, theiler)
     if max_lag != "auto":
         checks.whole('max_lag (a number, or "auto")', max_lag, most=_MOST_LAGS)

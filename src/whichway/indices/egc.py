@@ -4,17 +4,18 @@ import functools
 
 import numpy as np
 
-from whichway import checks
-from whichway.compiled import kernel
-from whichway.embedding import FUTURE, SOURCE, TARGET, Lags
-from whichway.indices._pair import Direction, Pair
-from whichway.indices._result import Estimate, Result, Undefined, need_rows
-from whichway.kernels.lanes import WIDTH, Array, aligned, load, store
-from whichway.kernels.metrics import Manhattan
-from whichway.kernels.regression import add_products, residuals
-from whichway.kernels.tree import STACK_SIZE, Tree
-from whichway.kernels.within import collect_within, count_within
-from whichway.series import SeriesLike
+from whichway.core import checks
+from whichway.core.arrays import Array
+from whichway.core.compiled import kernel
+from whichway.core.embedding import FUTURE, SOURCE, TARGET, Lags
+from whichway.core.kernels.lanes import WIDTH, aligned, load, store
+from whichway.core.kernels.metrics import Manhattan
+from whichway.core.kernels.regression import add_products, residuals
+from whichway.core.kernels.tree import STACK_SIZE, Tree
+from whichway.core.kernels.within import collect_within, count_within
+from whichway.core.results import Direction, Estimate, Result, Undefined, need_rows
+from whichway.core.series import SeriesLike
+from whichway.indices._bivariate import Bivariate
 
 _NO_VARIANCE = 1e-15
 _BATCH = 33 * WIDTH
@@ -50,7 +51,7 @@ def egc(
     min_neighbours
         How many other rows must lie within `radius` for a row to be eligible.
     """
-    pair = Pair(x, y, standardise, seed, direction)
+    pair = Bivariate(x, y, standardise, seed, direction)
     lags = Lags.of(m, tau, delay, source_history, target_history)
     neighbourhoods = checks.whole("neighbourhoods", neighbourhoods)
     radius = checks.real("radius", radius)

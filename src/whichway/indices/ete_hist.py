@@ -4,16 +4,16 @@ import functools
 
 import numpy as np
 
-from whichway import checks
-from whichway.compiled import kernel
-from whichway.embedding import Lags, complete
-from whichway.indices._pair import Direction, Pair
-from whichway.indices._result import Estimate, Result, Undefined
+from whichway.core import checks
+from whichway.core.arrays import Array
+from whichway.core.compiled import kernel
+from whichway.core.embedding import Lags, complete
+from whichway.core.kernels.binning import binned_information
+from whichway.core.kernels.shuffle import shuffle
+from whichway.core.results import Direction, Estimate, Result, Undefined
+from whichway.core.series import SeriesLike
+from whichway.indices._bivariate import Bivariate
 from whichway.indices.te_hist import Partition, apply_partition, binned, block_edges
-from whichway.kernels.binning import binned_information
-from whichway.kernels.lanes import Array
-from whichway.kernels.shuffle import shuffle
-from whichway.series import SeriesLike
 
 
 def ete_hist(
@@ -45,7 +45,7 @@ def ete_hist(
     replace
         Draw the source's samples with replacement, instead of permuting them.
     """
-    pair = Pair(x, y, standardise, seed, direction)
+    pair = Bivariate(x, y, standardise, seed, direction)
     lags = Lags.of(m, tau, delay, source_history, target_history)
     bins = apply_partition(pair, bins, partition)
     checks.whole("shuffles", shuffles)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from whichway.embedding import CONDITION, FUTURE, SOURCE, Lags, Rows
-from whichway.indices._pair import Direction, Pair
-from whichway.indices._result import Estimate, Result, Undefined, fields, need_rows
-from whichway.kernels.lanes import Array
-from whichway.kernels.regression import embedded_products, residuals
-from whichway.series import SeriesLike
+from whichway.core.arrays import Array
+from whichway.core.embedding import CONDITION, FUTURE, SOURCE, Lags, Rows
+from whichway.core.kernels.regression import embedded_products, residuals
+from whichway.core.results import Direction, Estimate, Result, Undefined, fields, need_rows
+from whichway.core.series import SeriesLike
+from whichway.indices._bivariate import Bivariate
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def granger(
     For Gaussian series it is twice the transfer entropy. Shared options are described in
     `whichway.indices`, and `condition` in `te_ksg`.
     """
-    pair = Pair(x, y, standardise, seed, direction, condition=condition, vectors=True)
+    pair = Bivariate(x, y, standardise, seed, direction, condition=condition, vectors=True)
     lags = Lags.of(
         m,
         tau,

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from whichway import checks
-from whichway.embedding import FUTURE, SOURCE, SOURCE_FUTURE, TARGET, Lags
-from whichway.indices._pair import Direction, Pair
-from whichway.indices._result import Estimate, Result, need_rows
-from whichway.kernels.kmeans import kmeans
-from whichway.kernels.radial import feature_products
-from whichway.kernels.regression import residuals
-from whichway.parallel import spread
-from whichway.series import SeriesLike
+from whichway.core import checks
+from whichway.core.embedding import FUTURE, SOURCE, SOURCE_FUTURE, TARGET, Lags
+from whichway.core.kernels.kmeans import kmeans
+from whichway.core.kernels.radial import feature_products
+from whichway.core.kernels.regression import residuals
+from whichway.core.parallel import spread
+from whichway.core.results import Direction, Estimate, Result, need_rows
+from whichway.core.series import SeriesLike
+from whichway.indices._bivariate import Bivariate
 
 _MOST_CENTRES = 2000
 
@@ -42,7 +42,7 @@ def nlgc(
     width
         Their standard deviation.
     """
-    pair = Pair(x, y, standardise, seed, direction)
+    pair = Bivariate(x, y, standardise, seed, direction)
     lags = Lags.of(m, tau, delay, source_history, target_history)
     centres, width = (
         checks.whole("centres", centres, most=_MOST_CENTRES),

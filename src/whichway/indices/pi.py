@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from whichway import checks
-from whichway.embedding import FUTURE, SOURCE, TARGET, Lags, Rows, step
-from whichway.indices._pair import Direction, Pair
-from whichway.indices._result import Estimate, Result, Undefined, need_rows
-from whichway.kernels.lanes import Array
-from whichway.kernels.metrics import SquaredEuclidean
-from whichway.kernels.radii import kth_distances
-from whichway.kernels.tree import Tree
-from whichway.kernels.within import inclusive, sum_in_window, sum_within
-from whichway.parallel import spread
-from whichway.series import SeriesLike
+from whichway.core import checks
+from whichway.core.arrays import Array
+from whichway.core.embedding import FUTURE, SOURCE, TARGET, Lags, Rows, step
+from whichway.core.kernels.metrics import SquaredEuclidean
+from whichway.core.kernels.radii import kth_distances
+from whichway.core.kernels.tree import Tree
+from whichway.core.kernels.within import inclusive, sum_in_window, sum_within
+from whichway.core.parallel import spread
+from whichway.core.results import Direction, Estimate, Result, Undefined, need_rows
+from whichway.core.series import SeriesLike
+from whichway.indices._bivariate import Bivariate
 
 _ROUNDING = 1e-9
 
@@ -52,7 +52,7 @@ def pi(
         How much farther than the last neighbour a row may be and still tie with it. By default, as
         much as rounding errors explain.
     """
-    pair = Pair(x, y, standardise, seed, direction)
+    pair = Bivariate(x, y, standardise, seed, direction)
     lags = Lags.of(m, tau, delay, source_history, target_history, horizon=horizon)
     neighbours, theiler = checks.whole("neighbours", neighbours), step("theiler", theiler, 0)
     checks.flag("include_self", include_self)

@@ -4,17 +4,18 @@ from collections.abc import Callable
 
 import numpy as np
 
-from whichway import checks
-from whichway.compiled import inline, kernel
-from whichway.embedding import history
+from whichway.core import checks
+from whichway.core.arrays import Array
+from whichway.core.compiled import inline, kernel
+from whichway.core.embedding import history
+from whichway.core.kernels.lanes import WIDTH, Lanes, load, splat, store, where
+from whichway.core.kernels.metrics import distances
+from whichway.core.kernels.nearest import Search, find_nearest, keep_nearest, search_in_parts
+from whichway.core.kernels.tree import Tree
+from whichway.core.results import Direction, Estimate, Result, need_rows
+from whichway.core.series import SeriesLike
+from whichway.indices._bivariate import Bivariate
 from whichway.indices._exclusion import Exclude, window
-from whichway.indices._pair import Direction, Pair
-from whichway.indices._result import Estimate, Result, need_rows
-from whichway.kernels.lanes import WIDTH, Array, Lanes, load, splat, store, where
-from whichway.kernels.metrics import distances
-from whichway.kernels.nearest import Search, find_nearest, keep_nearest, search_in_parts
-from whichway.kernels.tree import Tree
-from whichway.series import SeriesLike
 
 _NO_DISTANCE = 1e-15
 
@@ -44,7 +45,7 @@ def si1(
         overall = (len(squares) * squares + squares.sum()) / (len(squares) - 1)
         return np.log(overall[kept] / crossed[kept])
 
-    pair = Pair(x, y, standardise, seed, direction)
+    pair = Bivariate(x, y, standardise, seed, direction)
     return _similarity(pair, m, tau, neighbours, 1, window(theiler, exclude), terms, "log ratio")
 
 
@@ -70,12 +71,12 @@ def si2(
     def terms(_: Array, outer: Array, crossed: Array, kept: Array) -> Array:
         return outer[kept] / crossed[kept]
 
-    pair = Pair(x, y, standardise, seed, direction)
+    pair = Bivariate(x, y, standardise, seed, direction)
     return _similarity(pair, m, tau, neighbours, 2, window(theiler, exclude), terms, "1")
 
 
 def _similarity(
-    pair: Pair,
+    pair: Bivariate,
     m: int,
     tau: int,
     neighbours: int,

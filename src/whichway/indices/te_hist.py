@@ -4,13 +4,13 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from whichway import checks
-from whichway.embedding import FUTURE, SOURCE, TARGET, Lags, Rows
-from whichway.indices._pair import Direction, Pair
-from whichway.indices._result import Estimate, Result, need_rows
-from whichway.kernels.binning import binned_information
-from whichway.kernels.lanes import Array
-from whichway.series import SeriesLike
+from whichway.core import checks
+from whichway.core.arrays import Array
+from whichway.core.embedding import FUTURE, SOURCE, TARGET, Lags, Rows
+from whichway.core.kernels.binning import binned_information
+from whichway.core.results import Direction, Estimate, Result, need_rows
+from whichway.core.series import SeriesLike
+from whichway.indices._bivariate import Bivariate
 
 Partition: TypeAlias = Literal["columns", "series"]
 
@@ -44,13 +44,13 @@ def te_hist(
         "columns" cuts each embedded column apart, and closes its last cell. "series" cuts each
         series once, as `numpy.digitize` would, which leaves the maximum in a cell of its own.
     """
-    pair = Pair(x, y, standardise, seed, direction)
+    pair = Bivariate(x, y, standardise, seed, direction)
     lags = Lags.of(m, tau, delay, source_history, target_history)
     cells = apply_partition(pair, bins, partition)
     return pair.result(lambda *way: binned(pair.rows(lags, *way), cells), "nats")
 
 
-def apply_partition(pair: Pair, bins: int, partition: Partition) -> int:
+def apply_partition(pair: Bivariate, bins: int, partition: Partition) -> int:
     """Cut the pair's series now, if that is asked for. Returns the cells that a column needs."""
     bins = checks.whole("bins", bins, 2, _MOST_BINS)
     checks.choice("partition", partition, ("columns", "series"))

@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from whichway import checks
-from whichway.embedding import CONDITION, SOURCE, TARGET, Lags
+from whichway.core import checks
+from whichway.core.arrays import Array
+from whichway.core.embedding import CONDITION, SOURCE, TARGET, Lags
+from whichway.core.results import Direction, Estimate, Result, fields
+from whichway.core.series import SeriesLike
+from whichway.indices._bivariate import Bivariate
 from whichway.indices._information import Information
-from whichway.indices._pair import Direction, Pair
-from whichway.indices._result import Estimate, Result, fields
-from whichway.kernels.lanes import Array
-from whichway.series import SeriesLike
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def te_ksg(
     local
         Also return `local_xy` and `local_yx`, whose means are the estimates.
     """
-    pair = Pair(
+    pair = Bivariate(
         x, y, standardise, seed, direction, jitter=jitter, condition=condition, vectors=True
     )
     lags = Lags.of(

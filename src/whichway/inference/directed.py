@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from copy import deepcopy
 from typing import Any
 
+from whichway.core.parallel import ALWAYS
+from whichway.core.progress import Meter, progress_bar
 from whichway.indices import INDICES, Result
-from whichway.parallel import ALWAYS
 from whichway.plugins.answers import as_result
 from whichway.plugins.wrappers import name_of, own_options, unwrapped
-from whichway.progress import Meter, progress_bar
 
 
 class Directed:

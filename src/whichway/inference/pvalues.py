@@ -2,22 +2,12 @@
 
 import numpy as np
 
-from whichway.kernels.lanes import Array
+from whichway.core.arrays import Array
+from whichway.core.montecarlo import exceedances, plus_one
 
 # With this many surrogates at or above the estimate, counting them is accurate enough.
 _ENOUGH_EXCEEDANCES = 10
 SMALLEST_P = 1e-12
-
-
-def exceedances(value: float, null: Array) -> int:
-    """How many of `null` reach `value`. Equality up to rounding counts."""
-    rounding = 1e-12 * float(abs(null).max(initial=abs(value)))
-    return int((null >= value - rounding).sum())
-
-
-def plus_one(value: float, null: Array) -> float:
-    """The Monte Carlo p-value, which counts the estimate among its surrogates and is never 0."""
-    return (1 + exceedances(value, null)) / (len(null) + 1)
 
 
 def extrapolated(value: float, null: Array, skew_margin: float = 1.0) -> float:

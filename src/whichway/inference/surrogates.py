@@ -8,8 +8,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from whichway import checks
-from whichway.kernels.lanes import Array
+from whichway.core import checks
+from whichway.core.arrays import Array
 
 Trials = list[Array]
 Maker = Callable[[int], Trials]

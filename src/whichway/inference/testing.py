@@ -7,14 +7,14 @@ from typing import Any, Literal
 
 import numpy as np
 
-from whichway import checks
-from whichway.indices._pair import Direction
+from whichway.core import checks
+from whichway.core.arrays import Array
+from whichway.core.montecarlo import plus_one
+from whichway.core.parallel import spread
+from whichway.core.results import Direction
+from whichway.core.series import SeriesLike, as_trials, is_trials
 from whichway.inference import surrogates as schemes
 from whichway.inference.directed import Directed
-from whichway.inference.pvalues import plus_one
-from whichway.kernels.lanes import Array
-from whichway.parallel import spread
-from whichway.series import SeriesLike, as_trials, is_trials
 
 Method = Literal["shift", "block", "trials", "iaaft", "seasonal"]
 Recipe = Callable[[Any, np.random.Generator], SeriesLike]

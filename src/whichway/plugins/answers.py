@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from whichway.indices._result import Result
+from whichway.core.results import Result
 from whichway.plugins import PluginError
 
 

@@ -12,11 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from whichway.indices._result import Result
+from whichway.core.arrays import Pair
+from whichway.core.results import Result
 from whichway.plugins import FAILED, PluginError, PluginFailure
 from whichway.plugins.answers import as_pair, as_result
 from whichway.plugins.loading import described, load
-from whichway.systems._orbit import DivergenceError, Pair
+from whichway.systems.orbit import DivergenceError
 
 
 def unwrapped(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -11,10 +11,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from whichway.core.series import is_trials
 from whichway.reading import names, stored
 from whichway.reading.columns import typed
 from whichway.reading.context import Context
-from whichway.series import is_trials
 
 
 @dataclass(frozen=True)

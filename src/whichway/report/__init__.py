@@ -5,9 +5,10 @@ from pathlib import Path
 
 import jinja2
 
-from whichway import __version__, labels
+from whichway import __version__
 from whichway.analysis import Analysis
-from whichway.atomic import replacing
+from whichway.core import labels
+from whichway.core.atomic import replacing
 from whichway.report import charts, crossmap, wording
 
 __all__ = ["render", "write_report"]

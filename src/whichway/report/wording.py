@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from whichway import labels
 from whichway.analysis import Analysis, Scan, Verdict
+from whichway.core import labels
 
 HEADINGS = ("Direction", "Index", "Delay", "Estimate", "Null", "p", "Adjusted p")
 _KINDS = ("both ways", "one way", "cannot tell", "no evidence")

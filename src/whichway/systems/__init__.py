@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
+from whichway.core.arrays import Pair
 from whichway.systems import gaussian
-from whichway.systems._orbit import DivergenceError, Pair
 from whichway.systems.channels import redundant, rotated, stacked
 from whichway.systems.henon_bi import henon_bi
 from whichway.systems.henon_uni import henon_uni
 from whichway.systems.linear import linear
+from whichway.systems.orbit import DivergenceError
 from whichway.systems.threshold import threshold
 from whichway.systems.truth import true_transfer_entropy
 from whichway.systems.ulam import ulam

@@ -5,9 +5,10 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from whichway.checks import whole
-from whichway.series import as_channels
-from whichway.systems._orbit import Pair, random_stream
+from whichway.core.arrays import Pair
+from whichway.core.checks import whole
+from whichway.core.series import as_channels
+from whichway.systems.orbit import random_stream
 
 # Each use of a seed has its own stream, so one seed can serve a system and all that is done to it.
 _COPY, _NOISE, _ROTATION = range(3)

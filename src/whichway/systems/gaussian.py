@@ -7,9 +7,9 @@ its lagged covariances.
 import numpy as np
 from numpy.typing import NDArray
 
-from whichway.checks import whole
-from whichway.systems._orbit import finite
+from whichway.core.checks import whole
 from whichway.systems.linear import MEMORY_X, MEMORY_Y, NOISE_VARIANCE
+from whichway.systems.orbit import finite
 
 # Positions in the vector (x now, y now, x later, y later).
 _X, _Y = 0, 1

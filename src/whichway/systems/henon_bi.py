@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from whichway.checks import whole
-from whichway.compiled import kernel
-from whichway.systems._orbit import INITIAL_SD, Pair, bounded, finite, random_stream
+from whichway.core.arrays import Pair
+from whichway.core.checks import whole
+from whichway.core.compiled import kernel
+from whichway.systems.orbit import INITIAL_SD, bounded, finite, random_stream
 
 _BURN = 100_000
 

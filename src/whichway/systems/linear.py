@@ -5,9 +5,10 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from whichway.checks import whole
-from whichway.compiled import kernel
-from whichway.systems._orbit import INITIAL_SD, Pair, bounded, finite, random_stream
+from whichway.core.arrays import Pair
+from whichway.core.checks import whole
+from whichway.core.compiled import kernel
+from whichway.systems.orbit import INITIAL_SD, bounded, finite, random_stream
 
 MEMORY_X = 0.8
 MEMORY_Y = 0.4

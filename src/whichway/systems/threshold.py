@@ -5,9 +5,10 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from whichway.checks import whole
-from whichway.compiled import kernel
-from whichway.systems._orbit import Pair, finite, random_stream
+from whichway.core.arrays import Pair
+from whichway.core.checks import whole
+from whichway.core.compiled import kernel
+from whichway.systems.orbit import finite, random_stream
 
 RHO = 0.9
 

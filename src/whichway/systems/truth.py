@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from whichway.checks import choice, whole
+from whichway.core.checks import choice, whole
 from whichway.systems.gaussian import transfer_entropy as of_linear
 from whichway.systems.threshold import transfer_entropy as of_threshold
 

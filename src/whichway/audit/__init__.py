@@ -1,6 +1,0 @@
-"""The study with the published settings beside the corrected one. See docs/audit.md."""
-
-from whichway.audit.changes import changes
-from whichway.audit.figures import write_side_by_side
-
-__all__ = ["changes", "write_side_by_side"]

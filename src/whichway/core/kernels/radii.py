@@ -1,0 +1,121 @@
+"""The few nearest neighbours of a leaf's sixteen points, kept sorted in a chain of minima."""
+
+import numpy as np
+
+from whichway.core.arrays import Array
+from whichway.core.compiled import inline, kernel
+from whichway.core.kernels.lanes import (
+    WIDTH,
+    Lanes,
+    aligned,
+    bits,
+    least,
+    load,
+    magnitude,
+    most,
+    splat,
+    store,
+    where,
+)
+from whichway.core.kernels.metrics import Metric, extend
+from whichway.core.kernels.tree import STACK_SIZE, Tree, next_leaf
+
+
+def kth_distances(tree: Tree, metric: Metric, k: int, times: Array, theiler: int) -> Array:
+    """In tree order, the distance to each point's k-th nearest of those over `theiler` away."""
+    out = np.empty(tree.size + WIDTH)
+    stamps = tree.arrange(times) if theiler else tree.points[-1]
+    given = metric, tree.points, tree.boxes, tree.nodes, stamps, theiler, k
+    tree.in_parts(lambda start, stop: _search(*given, start, stop, out))
+    return out[: tree.size]
+
+
+@kernel
+def _search(
+    metric: Metric,
+    points: Array,
+    boxes: Array,
+    nodes: Array,
+    times: Array,
+    theiler: int,
+    k: int,
+    begin: int,
+    end: int,
+    out: Array,
+) -> None:
+    stack, best = np.empty(STACK_SIZE, np.int64), aligned((k, WIDTH))
+    library = points, times, boxes, nodes
+    for start in range(begin, end, WIDTH):
+        find_few(metric, points, times, start, library, theiler, True, stack, best, None, best)
+        store(out, start, load(best, (k - 1, 0)))
+
+
+@inline
+def _insert(best: Array, carried: Array, distance: Lanes, value: float) -> None:
+    """Put a candidate into the chain behind any equals, and its value at the same place."""
+    moving, placed = splat(value), distance < 0.0
+    for level in range(len(best)):
+        kept, other = load(best, (level, 0)), load(carried, (level, 0))
+        placed = placed | (distance < kept)
+        store(best, (level, 0), least(distance, kept))
+        store(carried, (level, 0), where(placed, moving, other))
+        distance, moving = most(distance, kept), where(placed, other, moving)
+
+
+@inline
+def find_few(
+    metric: Metric,
+    queries: Array,
+    asked: Array,
+    start: int,
+    library: tuple[Array, Array, Array, Array],
+    theiler: int,
+    same_tree: bool,
+    stack: Array,
+    best: Array,
+    values: Array | None,
+    carried: Array,
+) -> None:
+    """Fill `best` with the least distances from the queries at `start`, whose times are `asked`.
+
+    `library` is a tree's points, times, boxes and nodes. If its points have `values`, those of the
+    neighbours go to `carried`.
+    """
+    points, held, boxes, nodes = library
+    for level in range(len(best)):
+        store(best, (level, 0), np.inf)
+    stack[0], depth = 0, 1
+    while True:
+        limits = load(best, (len(best) - 1, 0))
+        leaf, reach, depth = next_leaf(metric, queries, start, limits, boxes, nodes, stack, depth)
+        if not reach:
+            return
+        # Four candidates at once hide the latency of the chain.
+        for offset in range(0, WIDTH, 4):
+            j = leaf + offset
+            a = b = c = d = splat(0.0)
+            for axis in range(boxes.shape[1]):
+                query = load(queries, (axis, start))
+                a = extend(metric, a, query - points[axis, np.uintp(j)])
+                b = extend(metric, b, query - points[axis, np.uintp(j + 1)])
+                c = extend(metric, c, query - points[axis, np.uintp(j + 2)])
+                d = extend(metric, d, query - points[axis, np.uintp(j + 3)])
+            if theiler > 0 or leaf == start or not same_tree:
+                time = load(asked, start)
+                a = where(magnitude(time - held[j]) > theiler, a, np.inf)
+                b = where(magnitude(time - held[j + 1]) > theiler, b, np.inf)
+                c = where(magnitude(time - held[j + 2]) > theiler, c, np.inf)
+                d = where(magnitude(time - held[j + 3]) > theiler, d, np.inf)
+            if values is None:
+                for level in range(len(best)):
+                    kept = load(best, (level, 0))
+                    kept, a = least(a, kept), most(a, kept)
+                    kept, b = least(b, kept), most(b, kept)
+                    kept, c = least(c, kept), most(c, kept)
+                    kept, d = least(d, kept), most(d, kept)
+                    store(best, (level, 0), kept)
+            elif bits(least(least(a, b), least(c, d)) < load(best, (len(best) - 1, 0))):
+                _insert(best, carried, a, values[j])
+                _insert(best, carried, b, values[j + 1])
+                _insert(best, carried, c, values[j + 2])
+                _insert(best, carried, d, values[j + 3])

@@ -1,0 +1,193 @@
+"""A k-d tree in flat arrays, whose leaves are one vector of points each.
+
+Searches take the sixteen points of a leaf as their queries, one to a lane, and walk the tree once
+for all of them. Every leaf but the last is full; the last is filled up with infinities.
+"""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from whichway.core.arrays import Array
+from whichway.core.compiled import inline, kernel
+from whichway.core.kernels.lanes import (
+    WIDTH,
+    Lanes,
+    aligned,
+    bits,
+    first,
+    from_bits,
+    highest,
+    least,
+    load,
+    lowest,
+    most,
+    pack,
+    padded,
+    splat,
+    store,
+    tally,
+    where,
+)
+from whichway.core.kernels.metrics import Metric, nearest_corner
+from whichway.core.kernels.selection import order_statistic, scratch_size, with_ties
+from whichway.core.parallel import spread, spread_range
+
+Value = TypeVar("Value")
+
+# The columns of `Tree.nodes`. A node's left child is the next node; a leaf has RIGHT = 0.
+START, STOP, RIGHT, AXIS = range(4)
+STACK_SIZE = 64
+_NODES_FOR_ONE_THREAD = 4096
+
+
+class Tree:
+    """Points sorted into leaves.
+
+    `points[:-1]` holds the coordinates in tree order, and `points[-1]` the row that each point
+    came from. `boxes[node, axis]` is the least and greatest coordinate under a node.
+    """
+
+    def __init__(self, points: Array) -> None:
+        self.axes, self.size = points.shape
+        self.points = aligned((self.axes + 1, (self.size // WIDTH + 2) * WIDTH))
+        self.points[:-1, : self.size] = points
+        self.points[-1, : self.size] = np.arange(self.size, dtype=float)
+        self.boxes, self.nodes = plant(self.points, self.size)
+        self._grow(0, len(self.nodes))
+
+    def _grow(self, top: int, end: int) -> None:
+        whole = end - top <= _NODES_FOR_ONE_THREAD
+        grow(self.points, self.boxes, self.nodes, top, end if whole else top + 1)
+        if not whole:
+            right = int(self.nodes[top, RIGHT])
+            spread(lambda span: self._grow(*span), [(top + 1, right), (right, end)], rows=self.size)
+
+    @cached_property
+    def rows(self) -> Array:
+        """The row of each point, in tree order."""
+        return self.points[-1, : self.size].astype(np.intp)
+
+    def arrange(self, values: Array, fill: float = np.inf) -> Array:
+        """Put per-row `values` into tree order, padded for vector loads."""
+        return padded(values.take(self.rows, axis=-1), fill)
+
+    def restore(self, values: Array) -> Array:
+        """Put `values`, one for each point in tree order, into the order of the rows."""
+        out = np.empty_like(values)
+        out[self.rows] = values
+        return out
+
+    def in_parts(self, work: Callable[[int, int], Value], size: int = 8192) -> list[Value]:
+        """Run `work(start, stop)` on successive stretches of whole leaves, about `size` long."""
+        return spread_range(work, self.size, max(size // WIDTH, 1) * WIDTH)
+
+
+@inline
+def fit_box(points: Array, start: int, stop: int, boxes: Array, node: int) -> int:
+    """Record the node's box and return its longest axis."""
+    longest, length = 0, -1.0
+    for axis in range(boxes.shape[1]):
+        low, high = splat(np.inf), splat(-np.inf)
+        for j in range(start, stop, WIDTH):
+            values = load(points, (axis, j))
+            low, high = least(values, low), most(where(first(stop - j), values, high), high)
+        boxes[node, axis, 0], boxes[node, axis, 1] = lowest(low), highest(high)
+        if boxes[node, axis, 1] - boxes[node, axis, 0] > length:
+            longest, length = axis, boxes[node, axis, 1] - boxes[node, axis, 0]
+    return longest
+
+
+@inline
+def _split(
+    points: Array, axis: int, start: int, middle: int, stop: int, scratch: Array, sides: Array
+) -> None:
+    """Move the points that are lowest on `axis` in front of `middle`, keeping their order."""
+    keys = points[axis]
+    pivot = order_statistic(keys, start, stop - start, middle - start - 1, scratch)
+    spare = middle - start
+    for j in range(start, stop, WIDTH):
+        spare -= tally(load(keys, j) < pivot)
+    for j in range(start, stop, WIDTH):
+        below = bits(load(keys, j) < pivot)
+        sides[(j - start) // WIDTH], spare = with_ties(
+            below, bits(load(keys, j) <= pivot) ^ below, spare
+        )
+    for row in range(points.shape[0]):
+        left, right = start, 0
+        for j in range(start, stop, WIDTH):
+            values, side = load(points, (row, j)), sides[(j - start) // WIDTH]
+            left += pack(points, (row, left), values, from_bits(side))
+            right += pack(scratch, right, values, from_bits(~side))
+        for j in range(0, right, WIDTH):
+            store(points, (row, middle + j), load(scratch, j))
+
+
+@kernel
+def plant(points: Array, size: int) -> tuple[Array, Array]:
+    """Pad `points[:, :size]`, and return the boxes and nodes of a tree that has yet to grow."""
+    for line in range(len(points)):
+        for j in range(size, points.shape[1]):
+            points[line, j] = np.inf
+    count = 2 * ((size + WIDTH - 1) // WIDTH) - 1
+    boxes, nodes = np.empty((count, len(points) - 1, 2)), np.empty((count, 4), np.int64)
+    nodes[0, START], nodes[0, STOP] = 0, size
+    return boxes, nodes
+
+
+@kernel
+def grow(points: Array, boxes: Array, nodes: Array, top: int, end: int) -> None:
+    """Split the nodes from `top` to `end`, on all the lines of `points` but the last."""
+    size = nodes[top, STOP] - nodes[top, START]
+    scratch, sides = np.empty(scratch_size(size)), np.empty(size // WIDTH + 1, np.int64)
+    for node in range(top, end):
+        start, stop = nodes[node, START], nodes[node, STOP]
+        axis = fit_box(points, start, stop, boxes, node)
+        half = (stop - start + WIDTH - 1) // WIDTH // 2
+        right = node + 2 * half if half else 0
+        nodes[node, RIGHT], nodes[node, AXIS] = right, axis
+        if half:
+            middle = start + half * WIDTH
+            _split(points, axis, start, middle, stop, scratch, sides)
+            nodes[node + 1, START], nodes[node + 1, STOP] = start, middle
+            nodes[right, START], nodes[right, STOP] = middle, stop
+
+
+@inline
+def children(queries: Array, start: int, boxes: Array, nodes: Array, node: int) -> tuple[int, int]:
+    """A node's children, the one on the first query's side first."""
+    right, axis = nodes[np.uintp(node), RIGHT], np.uintp(nodes[np.uintp(node), AXIS])
+    near = node + 1 if queries[axis, np.uintp(start)] < boxes[np.uintp(right), axis, 0] else right
+    return near, node + 1 + right - near
+
+
+@inline
+def next_leaf(
+    metric: Metric,
+    queries: Array,
+    start: int,
+    limits: Lanes,
+    boxes: Array,
+    nodes: Array,
+    stack: Array,
+    depth: int,
+) -> tuple[int, int, int]:
+    """Walk on to a leaf that some query may find a point in, nearer than its limit.
+
+    A walk begins with `stack[0] = 0` and `depth = 1`. Returns where the leaf's points start, the
+    bits of those queries (none when the walk is over), and the new depth.
+    """
+    while depth:
+        depth -= 1
+        node = stack[depth]
+        while True:
+            reach = bits(nearest_corner(metric, queries, start, boxes, node) < limits)
+            if not reach:
+                break
+            if nodes[node, RIGHT] == 0:
+                return nodes[node, START], reach, depth
+            node, stack[depth] = children(queries, start, boxes, nodes, node)
+            depth += 1
+    return 0, 0, 0

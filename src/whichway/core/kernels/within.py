@@ -1,0 +1,174 @@
+"""What lies within a radius of each point: counts, sums, or the points themselves.
+
+"Within" always means strictly nearer, with the point itself included. A box that lies wholly
+inside a radius is taken whole, so crowds of equal points cost no more than sparse ones.
+Every array with an entry for each point is in tree order.
+"""
+
+import numpy as np
+
+from whichway.core.arrays import Array
+from whichway.core.compiled import inline, kernel
+from whichway.core.kernels.lanes import (
+    WIDTH,
+    bits,
+    from_bits,
+    load,
+    magnitude,
+    pack,
+    padded,
+    splat,
+    store,
+    where,
+)
+from whichway.core.kernels.metrics import Metric, distances, farthest_corner, nearest_corner
+from whichway.core.kernels.tree import RIGHT, STACK_SIZE, START, STOP, Tree, children, next_leaf
+
+
+@kernel
+def inclusive(radii: Array, margin: float) -> Array:
+    """The radii for which `distance < radius` means `distance <= radii - margin`."""
+    out = np.empty(len(radii))
+    words = out.view(np.int64)
+    for i in range(len(radii)):
+        out[i] = radii[i] - margin
+    for i in range(len(radii)):
+        # The next float up from a positive one has the next bit pattern.
+        words[i] = max(words[i] + 1, 0)
+    return out
+
+
+def count_within(tree: Tree, metric: Metric, radii: Array, enough: float = np.inf) -> Array:
+    """For each point, how many are within its radius. Counting may stop at `enough`."""
+    return _gather(tree, metric, radii, enough, None)[0].astype(np.intp)
+
+
+def sum_within(tree: Tree, metric: Metric, radii: Array, values: Array) -> Array:
+    """For each point, how many are within its radius, and the sum of their `values`."""
+    running = np.zeros((2, tree.size + 1))
+    running[0, :-1] = values
+    np.cumsum(values, out=running[1, 1:])
+    return _gather(tree, metric, radii, np.inf, running)
+
+
+def _gather(tree: Tree, metric: Metric, radii: Array, enough: float, values: Array | None) -> Array:
+    out = np.empty((1 if values is None else 2, tree.size + WIDTH))
+    arrays = tree.points, tree.boxes, tree.nodes
+    tree.in_parts(
+        lambda start, stop: _count(metric, *arrays, radii, float(enough), values, start, stop, out)
+    )
+    return out[:, : tree.size]
+
+
+@kernel
+def _count(
+    metric: Metric,
+    points: Array,
+    boxes: Array,
+    nodes: Array,
+    radii: Array,
+    enough: float,
+    values: Array | None,
+    begin: int,
+    end: int,
+    out: Array,
+) -> None:
+    axes = boxes.shape[1]
+    stack, buffer = np.empty((STACK_SIZE, 2), np.int64), np.empty(WIDTH)
+    for start in range(begin, end, WIDTH):
+        for i in range(WIDTH):
+            buffer[i] = radii[start + i] if start + i < end else 0.0
+        radius, counts, sums = load(buffer, 0), splat(0.0), splat(0.0)
+        stack[0, 0], stack[0, 1], depth = 0, -1, 1
+        while depth:
+            depth -= 1
+            node, asking = stack[depth, 0], from_bits(stack[depth, 1]) & (counts < enough)
+            while True:
+                asking = asking & (nearest_corner(metric, points, start, boxes, node) < radius)
+                if not bits(asking):
+                    break
+                low, high = nodes[node, START], nodes[node, STOP]
+                whole = asking & (farthest_corner(metric, points, start, boxes, node) < radius)
+                counts = where(whole, counts + (high - low), counts)
+                if values is not None:
+                    sums = where(whole, sums + (values[1, high] - values[1, low]), sums)
+                asking = asking ^ whole
+                if not bits(asking):
+                    break
+                if nodes[node, RIGHT]:
+                    node, stack[depth, 0] = children(points, start, boxes, nodes, node)
+                    stack[depth, 1] = bits(asking)
+                    depth += 1
+                    continue
+                reach = where(asking, radius, 0.0)
+                for j in range(low, high):
+                    inside = distances(metric, points, start, points, j, axes) < reach
+                    counts = where(inside, counts + 1.0, counts)
+                    if values is not None:
+                        sums = where(inside, sums + values[0, j], sums)
+                break
+        store(out, (0, start), counts)
+        if values is not None:
+            store(out, (1, start), sums)
+
+
+def sum_in_window(
+    metric: Metric, points: Array, radii: Array, values: Array, times: Array, theiler: int
+) -> Array:
+    """As `sum_within`, for the other rows within `theiler` steps alone, and in the rows' order."""
+    out = np.empty((2, len(times) + WIDTH))
+    _window(metric, padded(points), padded(radii), values, padded(times), theiler, out)
+    return out[:, : len(times)]
+
+
+@kernel
+def _window(
+    metric: Metric,
+    points: Array,
+    radii: Array,
+    values: Array,
+    times: Array,
+    theiler: int,
+    out: Array,
+) -> None:
+    for start in range(0, len(values), WIDTH):
+        time, radius, counts, sums = load(times, start), load(radii, start), splat(0.0), splat(0.0)
+        for j in range(max(start - theiler, 0), min(start + WIDTH + theiler, len(values))):
+            steps = magnitude(time - times[j])
+            inside = distances(metric, points, start, points, j, len(points)) < radius
+            inside = inside & (steps > 0.0) & (steps <= theiler)
+            counts, sums = (
+                where(inside, counts + 1.0, counts),
+                where(inside, sums + values[j], sums),
+            )
+        store(out, (0, start), counts)
+        store(out, (1, start), sums)
+
+
+@inline
+def collect_within(
+    metric: Metric,
+    centre: Array,
+    radius: float,
+    tree: tuple[Array, Array, Array],
+    stack: Array,
+    depth: int,
+    values: Array,
+    out: Array,
+) -> tuple[int, int]:
+    """Walk on, copying to `out` the points near `centre`, and their `values` below them.
+
+    `centre` holds one point sixteen times over. Returns when `out` is full or the walk is over,
+    with the number copied and the depth as in `next_leaf`.
+    """
+    points, boxes, nodes = tree
+    axes, count = boxes.shape[1], 0
+    while count + 2 * WIDTH <= out.shape[1]:
+        leaf, reach, depth = next_leaf(metric, centre, 0, splat(radius), boxes, nodes, stack, depth)
+        if not reach:
+            break
+        inside = distances(metric, points, leaf, centre, 0, axes) < radius
+        for axis in range(axes):
+            pack(out, (axis, count), load(points, (axis, leaf)), inside)
+        count += pack(out, (axes, count), load(values, leaf), inside)
+    return count, depth

@@ -1,0 +1,113 @@
+"""From whatever a caller passes to checked, scaled copies: float arrays of channels by time."""
+
+import zlib
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from whichway.core import checks
+from whichway.core.arrays import Array
+from whichway.core.compiled import kernel
+
+SeriesLike: TypeAlias = ArrayLike | Sequence[ArrayLike]
+"""A series, an array of time by channels, or a list of either with one entry for each trial."""
+
+# Squared distances between larger values would overflow.
+_LARGEST = 1e140
+
+
+def is_trials(data: Any) -> bool:
+    """Whether `data` is a list of series, rather than a series."""
+    return isinstance(data, list | tuple) and len(data) > 0 and np.ndim(data[0]) > 0
+
+
+def as_channels(name: str, data: Any) -> tuple[Array, tuple[int, ...]]:
+    """Return `data` as channels by time, its trials end to end, and the trials' lengths."""
+    parts = [_numbers(name, part) for part in (data if is_trials(data) else [data])]
+    if len({len(part) for part in parts}) > 1:
+        raise ValueError(f"the trials of {name} differ in their number of channels")
+    values = parts[0] if len(parts) == 1 else np.concatenate(parts, axis=1)
+    return values, tuple(part.shape[1] for part in parts)
+
+
+def as_trials(name: str, data: Any) -> list[Array]:
+    """Return `data` as a list of trials, each a series or time by channels."""
+    values, lengths = as_channels(name, data)
+    return np.split(values[0] if len(values) == 1 else values.T, np.cumsum(lengths)[:-1])
+
+
+def _numbers(name: str, data: Any) -> Array:
+    if hasattr(data, "mask") and isinstance(data, np.ma.MaskedArray):
+        data = np.ma.filled(data.astype(float), np.nan)
+    try:
+        raw = np.asarray(data)
+        if raw.dtype.kind not in "fiubO":
+            raise TypeError(f"its values are of type {raw.dtype}")
+        values = raw.astype(np.float64, copy=False)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must hold real numbers: {error}") from None
+    if values.ndim not in (1, 2) or values.shape[1:] == (0,):
+        raise ValueError(f"{name} must be a series or time by channels, not of shape {raw.shape}")
+    # A writable array always has the same compiled type, and `_scale` only reads it.
+    return np.require(values[None] if values.ndim == 1 else values.T, requirements=["C", "W"])
+
+
+def prepare(
+    name: str, values: Array, standardise: bool, jitter: float, seed: int, out: Array
+) -> bool:
+    """Fill `out` with `values` scaled, and with noise of `jitter` standard deviations added.
+
+    Returns whether scaling was asked for and no channel varies.
+    """
+    spreads = np.empty(len(values))
+    largest = _scale(values, checks.flag("standardise", standardise), out, spreads)
+    if largest == np.inf:
+        where = np.isinf(values).any(axis=0).argmax()
+        raise ValueError(f"{name} is infinite at position {where}; mark a missing value with NaN")
+    if largest > _LARGEST and not standardise:
+        raise ValueError(f"{name} has values beyond {_LARGEST:g}; rescale or standardise it")
+    if jitter:
+        noise = own_noise(values, seed)
+        noise *= jitter * spreads[:, None]
+        out += noise
+    return standardise and values.shape[1] > 1 and not spreads.any()
+
+
+def own_noise(values: Array, seed: int) -> Array:
+    """Standard normal noise, seeded also by the ups and downs of `values`.
+
+    A series thus gets the same noise in either argument position and in any units, and different
+    series get different noise.
+    """
+    shape = zlib.crc32(np.packbits(values[..., 1:] > values[..., :-1]).tobytes())
+    return np.asarray(np.random.default_rng([seed, shape]).standard_normal(values.shape))
+
+
+@kernel
+def _scale(values: Array, standardise: bool, out: Array, spreads: Array) -> float:
+    """Fill `out` and its standard deviations, skipping NaN. Returns the largest magnitude."""
+    largest = 0.0
+    for channel in range(len(values)):
+        line = values[channel]
+        low, high, count = np.inf, -np.inf, 0
+        for value in line:
+            low, high = value if value < low else low, value if value > high else high
+            count += value == value
+        size = max(-low, high, 0.0)
+        largest = max(largest, size)
+        # Working in units of the largest value keeps squares in range.
+        unit = 1 / size if size > 1e-300 else 1.0
+        mean = square = 0.0
+        for value in line:
+            mean += value * unit if value == value else 0.0
+        mean /= count
+        for value in line:
+            square += (value * unit - mean) ** 2 if value == value else 0.0
+        deviation = np.sqrt(square / count) if low < high else 0.0
+        factor = 1 / deviation if deviation else 0.0
+        spreads[channel] = np.sign(deviation) if standardise else deviation / unit
+        for t in range(len(line)):
+            out[channel, t] = (line[t] * unit - mean) * factor if standardise else line[t]
+    return largest

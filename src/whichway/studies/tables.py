@@ -1,0 +1,99 @@
+"""Render a table as CSV, Markdown, LaTeX or HTML."""
+
+import html
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from whichway.core.atomic import replacing
+from whichway.core.labels import SUPERSCRIPTS
+
+ABSENT = "–"
+_LATEX = str.maketrans(
+    {sign: "\\" + sign for sign in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {ABSENT: "--", "−": "$-$", "é": r"\'e", "ñ": r"\~n", "→": r"$\to$"}
+    | {sign: f"$^{digit}$" for digit, sign in enumerate(SUPERSCRIPTS)}
+)
+
+
+@dataclass(frozen=True)
+class Table:
+    """One result in two shapes: tidy at full precision, and laid out as text for a reader."""
+
+    caption: str
+    tidy: pd.DataFrame
+    header: list[str]
+    rows: list[list[str]]
+    # How many columns at the left hold names and not numbers.
+    names: int = 1
+
+
+def markdown_grid(header: Sequence[str], rows: Iterable[Sequence[str]], names: int) -> str:
+    """Return a Markdown table whose first `names` columns are flush left, the rest right."""
+    rule = [":--"] * names + ["--:"] * (len(header) - names)
+    lines = [" | ".join(c.replace("|", r"\|") for c in row) for row in [header, rule, *rows]]
+    return "".join(f"| {line} |\n" for line in lines)
+
+
+def _csv(table: Table) -> str:
+    return table.tidy.to_csv(index=False, lineterminator="\n")
+
+
+def _markdown(table: Table) -> str:
+    return f"{table.caption}\n\n{markdown_grid(table.header, table.rows, table.names)}"
+
+
+def _latex(table: Table) -> str:
+    def cell(text: str) -> str:
+        return re.sub(r"^-(?=\d)", "−", text).translate(_LATEX)
+
+    # Two-line headings keep the columns narrow.
+    header = [r"\shortstack{" + cell(text).replace(", ", r",\\ ") + "}" for text in table.header]
+    columns = "l" * table.names + "r" * (len(header) - table.names)
+    lines = [
+        r"% Needs \usepackage{adjustbox,booktabs}",
+        r"\begin{table*}",
+        r"\centering",
+        rf"\caption{{{cell(table.caption)}}}",
+        r"\begin{adjustbox}{max width=\textwidth, max totalheight=0.85\textheight}",
+        rf"\begin{{tabular}}{{{columns}}}",
+        r"\toprule",
+        " & ".join(header) + r" \\",
+        r"\midrule",
+        *(" & ".join(map(cell, row)) + r" \\" for row in table.rows),
+        r"\bottomrule",
+        r"\end{tabular}",
+        r"\end{adjustbox}",
+        r"\end{table*}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _html(table: Table) -> str:
+    def row(cells: Sequence[str], tag: str) -> str:
+        return "<tr>" + "".join(f"<{tag}>{html.escape(c)}</{tag}>" for c in cells) + "</tr>"
+
+    lines = [
+        '<!DOCTYPE html><meta charset="utf-8"><title>Table</title>',
+        "<style>body { font: 14px sans-serif } td, th { padding: 2px 8px; text-align: right }",
+        f"tr > :nth-child(-n + {table.names}) {{ text-align: left }}</style>",
+        f"<p>{html.escape(table.caption)}</p><table>",
+        row(table.header, "th"),
+        *(row(cells, "td") for cells in table.rows),
+        "</table>",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+WRITERS = {".csv": _csv, ".md": _markdown, ".tex": _latex, ".html": _html}
+
+
+def save(table: Table, paths: Iterable[str | Path]) -> None:
+    """Write `table` to each path, in the format of its suffix."""
+    for path in map(Path, paths):
+        with replacing(path) as partial:
+            partial.write_text(WRITERS[path.suffix](table), encoding="utf-8")
