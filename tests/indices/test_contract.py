@@ -8,6 +8,7 @@ import pytest
 from every_index import NAMES
 
 import whichway as ww
+from whichway.indices.abilities import abilities
 
 RANDOM = np.random.default_rng(0)
 NOISE = RANDOM.normal(size=3000)
@@ -140,3 +141,16 @@ def test_every_option_is_checked(index, bad):
     for name in list(inspect.signature(index).parameters)[2:]:
         with pytest.raises(ValueError, match=name):
             index(NOISE, NOISE[::-1], **{name: bad})
+
+
+def test_an_index_does_what_it_declares(index):
+    can = abilities(index)
+    assert can.built_in == index.__name__
+    assert can.label == ww.indices.label(index.__name__) != index.__name__
+    short, wide = NOISE[:20], NOISE[:40].reshape(20, 2)
+    assert index(short, short[::-1]).unit == can.unit
+    if can.vectors:
+        index(wide, short)
+    else:
+        with pytest.raises(ValueError, match="takes one"):
+            index(wide, short)

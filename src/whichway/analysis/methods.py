@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
 from whichway.core import checks
+from whichway.core.callables import name_of
 from whichway.indices import INDICES
 from whichway.inference.directed import Directed
 from whichway.plugins.entries import check_name
-from whichway.plugins.wrappers import IndexPlugin, name_of
+from whichway.plugins.wrappers import IndexPlugin
 
 _One: TypeAlias = str | Callable[..., Any]
 Methods: TypeAlias = _One | Mapping[str, _One] | Iterable[_One | Mapping[str, _One]]

@@ -6,8 +6,8 @@ import pandas as pd
 from whichway import __version__
 from whichway.analysis.result import Name, Scan, Verdict
 from whichway.analysis.settings import Settings
-from whichway.core import labels
 from whichway.core.arrays import Array
+from whichway.indices import label
 
 _SOURCES = {
     "te_ksg": "transfer entropy (Schreiber 2000) by the estimator of Kraskov et al. (2004), k = 4",
@@ -40,7 +40,7 @@ def methods_paragraph(
     choices: dict[Name, str], conditions: list[Name], rows: int, delays: Array, settings: Settings
 ) -> str:
     """What was done, in enough detail to repeat it."""
-    indices = "; ".join(_SOURCES.get(name, labels.method(name)) for name in settings.methods)
+    indices = "; ".join(_SOURCES.get(name, label(name)) for name in settings.methods)
     given = f" and the past of {', '.join(map(str, conditions))}" if conditions else ""
     span = (
         f"delays of {delays[0]} to {delays[-1]}" if len(delays) > 1 else f"a delay of {delays[0]}"

@@ -7,9 +7,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 
-from whichway.core import labels
-from whichway.figures import layout, summaries
+from whichway import indices
+from whichway.figures import labels, layout, summaries
 from whichway.figures.summaries import Cubes
+from whichway.indices import INDICES
 
 
 def between_indices(cubes: Cubes) -> Figure:
@@ -31,7 +32,7 @@ def between_indices(cubes: Cubes) -> Figure:
         nets.append(_mean(by_length))
     matrices["Mean of the systems\nD"] = _mean(nets)
 
-    names = [labels.method(method) for method in methods]
+    names = [indices.label(method) for method in methods]
     room = layout.overhang(names)
     figure, axes = layout.panels(
         len(matrices),
@@ -58,7 +59,7 @@ def with_baseline(cubes: Cubes) -> Figure:
     """Figure S1: how well each index on the changed Ulam series follows its own baseline."""
     table = summaries.correlations_with_baseline(cubes)
     table = table[labels.ordered_methods(table.columns)]
-    names = [labels.method(method) for method in table.columns]
+    names = [indices.label(method) for method in table.columns]
     changes = [labels.variant(name) for name in table.index]
     figure, (panel,) = layout.panels(
         1,
@@ -93,7 +94,7 @@ def _matrix(value: xr.DataArray, experiment: str, methods: list[str]) -> pd.Data
     )
     matrix = pearson.where(np.tri(len(methods), dtype=bool), spearman)
     # A cell that one index lacks may be dropped for all, but a plug-in must not move the others.
-    built_in = [name for name in value.method_name.values if labels.method(name) != name]
+    built_in = [name for name in value.method_name.values if name in INDICES]
     if 0 < len(built_in) < value.sizes["method_name"]:
         own = _matrix(value.sel(method_name=built_in), experiment, methods)
         matrix.loc[built_in, built_in] = own.loc[built_in, built_in]

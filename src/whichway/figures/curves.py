@@ -13,8 +13,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from whichway.core import labels
-from whichway.figures import layout, summaries
+from whichway import indices
+from whichway.figures import labels, layout, summaries
 from whichway.figures.exact import closed_form
 from whichway.figures.summaries import Cubes
 
@@ -147,7 +147,7 @@ def draw(
     apart = np.isin(couplings, windows) & (len(couplings) < _SPARSE)
     for name, panel in zip(names, axes, strict=True):
         method = name.rstrip("*")
-        layout.name_panel(panel, labels.method(method) + name.removeprefix(method), "right")
+        layout.name_panel(panel, indices.label(method) + name.removeprefix(method), "right")
         panel.set(xlabel="Coupling λ", ylabel=layout.with_unit(quantity, cube, method))
         panel.set(xlim=(-0.03, 1.03), xticks=[0, 0.5, 1])
         panel.spines[["top", "right"]].set_visible(False)

@@ -5,9 +5,9 @@ import json
 import numpy as np
 import xarray as xr
 
+from whichway.indices import INDICES
+from whichway.indices.abilities import TRANSFER_ENTROPY, abilities
 from whichway.systems import gaussian
-
-_TRANSFER_ENTROPIES = ("te_hist", "ete_hist", "te_ksg")
 
 
 def closed_form(
@@ -15,9 +15,10 @@ def closed_form(
 ) -> xr.DataArray | None:
     """Return exact values over `coupling` and `direction`, or None if the options have none."""
     options = json.loads(cube.attrs["options"])[str(T)].get(method, {})
-    if method in _TRANSFER_ENTROPIES and options.get("m") == 1:
+    estimand = abilities(INDICES[method]).estimand if method in INDICES else ""
+    if estimand == TRANSFER_ENTROPY and options.get("m") == 1:
         values = [gaussian.transfer_entropy(coupling) for coupling in couplings]
-    elif method == "ctir" and isinstance(options.get("max_lag"), int):
+    elif estimand == "transinformation rate" and isinstance(options.get("max_lag"), int):
         values = [gaussian.ctir(coupling, options["max_lag"]) for coupling in couplings]
     else:
         return None

@@ -9,8 +9,8 @@ from matplotlib.collections import QuadMesh
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from whichway.core import labels
-from whichway.figures import layout, summaries
+from whichway import indices
+from whichway.figures import labels, layout, summaries
 from whichway.figures.summaries import Cubes
 
 
@@ -28,7 +28,7 @@ def henon_bi(cubes: Cubes, experiment: str, tail: int) -> Figure:
     figure, axes = panels(len(methods), title, note)
     for method, panel in zip(methods, axes, strict=True):
         show_net(figure, panel, means.sel(method_name=method), tail)
-        layout.name_panel(panel, layout.with_unit(labels.method(method), cube, method), "left")
+        layout.name_panel(panel, layout.with_unit(indices.label(method), cube, method), "left")
     return figure
 
 

@@ -23,40 +23,34 @@ direction
     "both", or only "xy" or "yx"; the other is then NaN.
 """
 
+# ruff: noqa: F401, I001
 from collections.abc import Callable
 
 from whichway.core.results import Result
-from whichway.indices.ccm import ccm, ccm_curve
+from whichway.indices.abilities import abilities as _abilities
+
+# One line for each index, in the order in which they are listed.
+from whichway.indices.te_hist import te_hist
+from whichway.indices.ete_hist import ete_hist
+from whichway.indices.te_ksg import te_ksg
 from whichway.indices.ctir import ctir
 from whichway.indices.egc import egc
-from whichway.indices.ete_hist import ete_hist
-from whichway.indices.granger import granger
 from whichway.indices.nlgc import nlgc
 from whichway.indices.pi import pi
-from whichway.indices.similarity import si1, si2
-from whichway.indices.te_hist import te_hist
-from whichway.indices.te_ksg import te_ksg
+from whichway.indices.similarity import si1
+from whichway.indices.similarity import si2
+from whichway.indices.ccm import ccm, ccm_curve
+from whichway.indices.granger import granger
 from whichway.indices.tende import tende
 
 INDICES: dict[str, Callable[..., Result]] = {
-    index.__name__: index
-    for index in (te_hist, ete_hist, te_ksg, ctir, egc, nlgc, pi, si1, si2, ccm, granger, tende)
+    name: index
+    for name, index in globals().items()
+    if callable(index) and hasattr(index, "abilities")
 }
+__all__ = ["INDICES", "Result", "ccm_curve", "label", *INDICES]
 
-__all__ = [
-    "INDICES",
-    "Result",
-    "ccm",
-    "ccm_curve",
-    "ctir",
-    "egc",
-    "ete_hist",
-    "granger",
-    "nlgc",
-    "pi",
-    "si1",
-    "si2",
-    "te_hist",
-    "te_ksg",
-    "tende",
-]
+
+def label(name: str) -> str:
+    """What readers call the index with this id. Any other name stands for itself."""
+    return _abilities(INDICES[name]).label if name in INDICES else name

@@ -11,10 +11,18 @@ from whichway.core.results import Direction, Estimate, Result, Undefined
 from whichway.core.series import SeriesLike
 from whichway.indices._bivariate import Bivariate
 from whichway.indices._information import Information
+from whichway.indices.abilities import declare
 
 _MOST_LAGS = 10_000
 
 
+@declare(
+    "CTIR",
+    "the coarse-grained transinformation rate (Paluš et al. 2001)",
+    unit="nats",
+    cost=7,
+    estimand="transinformation rate",
+)
 def ctir(
     x: SeriesLike,
     y: SeriesLike,

@@ -16,11 +16,13 @@ from whichway.core.kernels.within import collect_within, count_within
 from whichway.core.results import Direction, Estimate, Result, Undefined, need_rows
 from whichway.core.series import SeriesLike
 from whichway.indices._bivariate import Bivariate
+from whichway.indices.abilities import declare
 
 _NO_VARIANCE = 1e-15
 _BATCH = 33 * WIDTH
 
 
+@declare("EGC", "extended Granger causality (Chen et al. 2004)", unit="1", cost=0.25)
 def egc(
     x: SeriesLike,
     y: SeriesLike,

@@ -11,6 +11,7 @@ from whichway.core.kernels.regression import embedded_products, residuals
 from whichway.core.results import Direction, Estimate, Result, Undefined, fields, need_rows
 from whichway.core.series import SeriesLike
 from whichway.indices._bivariate import Bivariate
+from whichway.indices.abilities import declare
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,13 @@ class GrangerResult(Result):
     test_yx: FTest | None = None
 
 
+@declare(
+    "Linear GC",
+    "linear Granger causality (Granger 1969)",
+    unit="log ratio",
+    cost=0.02,
+    vectors=True,
+)
 def granger(
     x: SeriesLike,
     y: SeriesLike,

@@ -11,10 +11,12 @@ from whichway.core.parallel import spread
 from whichway.core.results import Direction, Estimate, Result, need_rows
 from whichway.core.series import SeriesLike
 from whichway.indices._bivariate import Bivariate
+from whichway.indices.abilities import declare
 
 _MOST_CENTRES = 2000
 
 
+@declare("NLGC", "nonlinear Granger causality (Ancona et al. 2004)", unit="variance", cost=0.4)
 def nlgc(
     x: SeriesLike,
     y: SeriesLike,

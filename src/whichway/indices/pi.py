@@ -13,10 +13,14 @@ from whichway.core.parallel import spread
 from whichway.core.results import Direction, Estimate, Result, Undefined, need_rows
 from whichway.core.series import SeriesLike
 from whichway.indices._bivariate import Bivariate
+from whichway.indices.abilities import declare
 
 _ROUNDING = 1e-9
 
 
+@declare(
+    "PI", "predictability improvement (Feldmann and Bhattacharya 2004)", unit="variance", cost=0.8
+)
 def pi(
     x: SeriesLike,
     y: SeriesLike,

@@ -16,10 +16,18 @@ from whichway.core.results import Direction, Estimate, Result, need_rows
 from whichway.core.series import SeriesLike
 from whichway.indices._bivariate import Bivariate
 from whichway.indices._exclusion import Exclude, window
+from whichway.indices.abilities import declare
 
 _NO_DISTANCE = 1e-15
 
 
+@declare(
+    "SI1",
+    "the similarity index H (Arnhold et al. 1999)",
+    unit="log ratio",
+    cost=0.4,
+    directional=False,
+)
 def si1(
     x: SeriesLike,
     y: SeriesLike,
@@ -49,6 +57,13 @@ def si1(
     return _similarity(pair, m, tau, neighbours, 1, window(theiler, exclude), terms, "log ratio")
 
 
+@declare(
+    "SI2",
+    "the similarity index E (Bhattacharya et al. 2003)",
+    unit="1",
+    cost=0.6,
+    directional=False,
+)
 def si2(
     x: SeriesLike,
     y: SeriesLike,

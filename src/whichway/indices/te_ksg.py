@@ -11,6 +11,7 @@ from whichway.core.results import Direction, Estimate, Result, fields
 from whichway.core.series import SeriesLike
 from whichway.indices._bivariate import Bivariate
 from whichway.indices._information import Information
+from whichway.indices.abilities import TRANSFER_ENTROPY, declare
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,14 @@ class LocalResult(Result):
     local_yx: Array | None = field(default=None, repr=False, compare=False)
 
 
+@declare(
+    "TE (KSG)",
+    "transfer entropy (Schreiber 2000) by the estimator of Kraskov et al. (2004)",
+    unit="nats",
+    cost=1,
+    estimand=TRANSFER_ENTROPY,
+    vectors=True,
+)
 def te_ksg(
     x: SeriesLike,
     y: SeriesLike,

@@ -1,16 +1,16 @@
 """Calling any index for one direction at a time."""
 
-import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from typing import Any
 
+from whichway.core.callables import name_of
 from whichway.core.parallel import ALWAYS
 from whichway.core.progress import Meter, progress_bar
-from whichway.indices import INDICES, Result
+from whichway.core.results import Result
+from whichway.indices.abilities import abilities, open_options
 from whichway.plugins.answers import as_result
-from whichway.plugins.wrappers import name_of, own_options, unwrapped
 
 
 class Directed:
@@ -20,9 +20,9 @@ class Directed:
         self._index = index
         self.name = name_of(index)
         # The id of the built-in index that this is, whatever its name and options.
-        self.built_in = next((id for id, one in INDICES.items() if one is unwrapped(index)), "")
+        self.built_in = abilities(index).built_in
         self._meter: Meter | None = None
-        self.options = set(inspect.signature(index).parameters) - set(own_options(index))
+        self.options = open_options(index)
         # An index says that it is slow by offering to show progress.
         self.slow = "progress" in self.options
 

@@ -6,13 +6,14 @@ import os
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from inspect import Parameter
 from typing import Any
 
 import numpy as np
 
 from whichway.core.arrays import Pair
+from whichway.core.callables import Wrapper
 from whichway.core.results import Result
 from whichway.plugins import FAILED, PluginError, PluginFailure
 from whichway.plugins.answers import as_pair, as_result
@@ -20,25 +21,7 @@ from whichway.plugins.loading import described, load
 from whichway.systems.orbit import DivergenceError
 
 
-def unwrapped(function: Callable[..., Any]) -> Callable[..., Any]:
-    """The function within a plug-in or a partial."""
-    if isinstance(function, Plugin):
-        return unwrapped(function.function)
-    return unwrapped(function.func) if isinstance(function, partial) else function
-
-
-def name_of(function: Callable[..., Any]) -> str:
-    """What to call a function, a partial or a callable object."""
-    named = function if hasattr(function, "__name__") else unwrapped(function)
-    return str(getattr(named, "__name__", type(named).__name__)).strip("<>")
-
-
-def own_options(function: Callable[..., Any]) -> dict[str, Any]:
-    """The options that a plug-in was configured with. Other functions have none."""
-    return function.options if isinstance(function, Plugin) else {}
-
-
-class Plugin:
+class Plugin(Wrapper):
     """A function, or its `module:function`, with a name and options.
 
     It is imported when first needed, so the jobs of other indices never run its module.
@@ -55,7 +38,7 @@ class Plugin:
         self.folder = os.getcwd()
 
     @cached_property
-    def function(self) -> Callable[..., Any]:
+    def function(self) -> Callable[..., Any]:  # type: ignore[override]
         return load(self.source, self.folder) if isinstance(self.source, str) else self.source
 
     @property

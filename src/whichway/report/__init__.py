@@ -7,8 +7,8 @@ import jinja2
 
 from whichway import __version__
 from whichway.analysis import Analysis
-from whichway.core import labels
 from whichway.core.atomic import replacing
+from whichway.indices import label
 from whichway.report import charts, crossmap, wording
 
 __all__ = ["render", "write_report"]
@@ -38,7 +38,7 @@ def render(analysis: Analysis, title: str = "") -> str:
         drawn=[(one, scans[frozenset(one.pair)]) for one in verdicts[:MOST_DRAWN_PAIRS]],
         charts=charts,
         crossmap=crossmap,
-        labels=labels,
+        label=label,
         wording=wording,
     )
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from whichway import indices
 from whichway.analysis import Analysis, Scan, Verdict
-from whichway.core import labels
 
 HEADINGS = ("Direction", "Index", "Delay", "Estimate", "Null", "p", "Adjusted p")
 _KINDS = ("both ways", "one way", "cannot tell", "no evidence")
@@ -43,7 +43,7 @@ def row(scan: Scan, marks: dict[str, str]) -> list[str]:
     """The cells under `HEADINGS`."""
     return [
         direction(scan),
-        f"{labels.method(scan.method)} {marks.get(scan.note, '')}".strip(),
+        f"{indices.label(scan.method)} {marks.get(scan.note, '')}".strip(),
         str(scan.delay or "-"),
         number(scan.value),
         number(scan.null.mean() if len(scan.null) else np.nan),

@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from whichway.core.atomic import replacing
-from whichway.core.labels import SUPERSCRIPTS
+from whichway.figures.labels import SUPERSCRIPTS
 
 ABSENT = "–"
 _LATEX = str.maketrans(

@@ -16,6 +16,7 @@ from whichway.core.progress import progress_bar
 from whichway.core.results import Direction, Estimate, Result, fields, need_rows
 from whichway.core.series import SeriesLike
 from whichway.indices._bivariate import Bivariate
+from whichway.indices.abilities import TRANSFER_ENTROPY, declare
 
 MOST_COLUMNS = 1000
 MOST_CELLS = 30_000_000
@@ -61,6 +62,14 @@ class TendeResult(Result):
     fit_yx: Fit | None = None
 
 
+@declare(
+    "TENDE",
+    "transfer entropy by a diffusion estimator (Galeano Muñoz et al. 2026)",
+    unit="nats",
+    cost=1000,
+    estimand=TRANSFER_ENTROPY,
+    vectors=True,
+)
 def tende(
     x: SeriesLike,
     y: SeriesLike,

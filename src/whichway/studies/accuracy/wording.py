@@ -1,6 +1,6 @@
 """The names and captions that the figures and the table share."""
 
-from whichway.core import labels
+from whichway.figures import labels
 
 SYSTEMS = {"linear": "Linear", "threshold": "Threshold"}
 # For each system, the direction of its link and then the reverse.

@@ -10,9 +10,10 @@ import math
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
+from whichway.core.callables import own_options
 from whichway.plugins import PluginError
 from whichway.plugins.entries import Functions, Registry, with_plugins
-from whichway.plugins.wrappers import Plugin, own_options
+from whichway.plugins.wrappers import Plugin
 from whichway.studies.paper.experiment import Experiment, Method, Options, Override, Step
 
 Config = Mapping[str, Any]

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator, PercentFormatter
 
-from whichway.core import labels
+from whichway import indices
 from whichway.figures.layout import COLOURS, STYLE, WIDTH, save
 from whichway.studies.scorecard import wording
 from whichway.studies.scorecard.scores import ALPHA, POOLED
@@ -56,7 +56,7 @@ def _reach(rows: pd.DataFrame) -> np.ndarray:
 
 
 def _name_rows(axes: Axes, methods: list[str]) -> None:
-    axes.set_yticks(range(len(methods)), map(labels.method, methods))
+    axes.set_yticks(range(len(methods)), map(indices.label, methods))
     axes.set_ylim(len(methods) - 0.5, -0.5)
 
 
@@ -92,7 +92,7 @@ def _curves(axes: Axes, scores: pd.DataFrame, name: str) -> None:
             linestyle=("-", "--", ":")[lap % 3],
             marker=_MARKERS[lap % len(_MARKERS)],
             elinewidth=0.4,
-            label=labels.method(method),
+            label=indices.label(method),
         )
     if _CURVES[name] == "T" and scores.value.notna().any():
         axes.set_xscale("log")

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from whichway import __version__
-from whichway.core import labels
+from whichway import __version__, indices
 from whichway.core.atomic import replacing
 from whichway.studies.scorecard import wording
 from whichway.studies.scorecard.scores import POOLED
@@ -51,5 +50,5 @@ def write_page(scores: pd.DataFrame, study: str, picture: str | Path, path: str 
 def _grid(rows: pd.DataFrame, columns: pd.Series) -> str:
     cells = rows.assign(text=rows.apply(cell, axis=1), column=columns)
     grid = cells.pivot(index="method", columns="column", values="text")
-    grid = grid.loc[rows.method.unique(), columns.unique()].rename(index=labels.method)
+    grid = grid.loc[rows.method.unique(), columns.unique()].rename(index=indices.label)
     return f"<div>{grid.rename_axis(index=None, columns=None).to_html(border=0)}</div>"

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from whichway.core import labels
+from whichway import indices
 from whichway.core.atomic import replacing
 from whichway.studies.scorecard.scores import POOLED
 from whichway.studies.scorecard.wording import CAPTION, MEASURES
@@ -47,7 +47,7 @@ def scorecard(scores: pd.DataFrame) -> Table:
             columns |= {f"{name}_{end}": by_method[end] for end in ("low", "high")}
     tidy = pd.DataFrame(columns).rename_axis("method").reset_index()
 
-    header, cells = ["Index"], [tidy.method.map(labels.method)]
+    header, cells = ["Index"], [tidy.method.map(indices.label)]
     for name, rows in scores[scores.system == POOLED].groupby("measure", sort=False):
         measure, levels = MEASURES[name], rows.level.unique()
         if name in ("g", "defined") or (name == "errors" and not rows.value.any()):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from whichway.core import labels
+from whichway.figures import labels
 
 
 class Measure(NamedTuple):

@@ -5,8 +5,8 @@ import math
 import pandas as pd
 import xarray as xr
 
-from whichway.core import labels
-from whichway.figures import summaries
+from whichway import indices
+from whichway.figures import labels, summaries
 from whichway.figures.summaries import Cubes
 from whichway.studies.tables import ABSENT, Table
 
@@ -37,7 +37,7 @@ def changes(published: Cubes, corrected: Cubes) -> Table:
             records.append((experiment, T, perturbation, method, *numbers))
             case = [labels.experiment(experiment), labels.length(T), labels.variant(perturbation)]
             shown = [f"{number:.3g}" if math.isfinite(number) else ABSENT for number in numbers]
-            rows.append([", ".join(filter(None, case)), labels.method(method), *shown])
+            rows.append([", ".join(filter(None, case)), indices.label(method), *shown])
     keys = ["experiment", "T", "perturbation", "method"]
     tidy = pd.DataFrame(
         records, columns=[*keys, "published", "corrected", "largest_change", "same_sign"]

@@ -11,8 +11,8 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from whichway.core import labels
-from whichway.figures import curves, layout, maps, summaries
+from whichway import indices
+from whichway.figures import curves, labels, layout, maps, summaries
 from whichway.studies.paper.audit.changes import shared_cells
 from whichway.studies.paper.audit.regimes import Regime, regimes
 
@@ -72,7 +72,7 @@ def _perturbations(cube: xr.Dataset, nets: list[xr.DataArray], title: str) -> Fi
             panel.set_xscale("symlog", linthresh=10 ** np.ceil(np.log10(np.median(sizes))))
             panel.xaxis.set_major_formatter(lambda x, _: f"{x:g}".replace("-", "−"))
             panel.set_title("symlog axis", loc="left", fontsize=6, color="0.35")
-        panel.set_title(labels.method(method), loc="right")
+        panel.set_title(indices.label(method), loc="right")
         panel.set_yticks(rows, names if place % layout.COLUMNS == 0 else [""] * len(names))
         panel.set(xlabel=layout.with_unit("D", cube, method), ylim=(len(names) - 0.5, -0.5))
         panel.grid(axis="y", color="0.92")
@@ -107,5 +107,5 @@ def _maps(cubes: list[xr.Dataset], title: str) -> Figure:
     for place, method in enumerate(methods, start=1):
         for side, mean, panel in zip(_SIDES, means, axes[2 * place :], strict=False):
             maps.show_net(figure, panel, mean.sel(method_name=method), _TAIL)
-            panel.set_title(f"{labels.method(method)}, {side.lower()}", loc="left")
+            panel.set_title(f"{indices.label(method)}, {side.lower()}", loc="left")
     return figure

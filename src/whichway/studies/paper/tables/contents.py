@@ -5,8 +5,8 @@ import math
 
 import pandas as pd
 
-from whichway.core import labels
-from whichway.figures import summaries
+from whichway import indices
+from whichway.figures import labels, summaries
 from whichway.figures.summaries import Cubes
 from whichway.studies.tables import ABSENT, Table
 
@@ -18,7 +18,7 @@ def sensitivity(cubes: Cubes) -> Table:
     tidy = tidy.set_index("method").loc[methods].reset_index()
     rows = []
     for method, part in tidy.groupby("method", sort=False):
-        for name, statistic in ((labels.method(str(method)), "f"), ("", "g")):
+        for name, statistic in ((indices.label(str(method)), "f"), ("", "g")):
             rows.append([name, statistic, *map(_three_decimals, part[statistic])])
     caption = (
         "Sensitivity of the net index D on the Ulam lattice, without the synchronised couplings. "
@@ -47,12 +47,12 @@ def options(cubes: Cubes) -> Table:
     for method in labels.ordered_methods(tidy["method"]):
         for line, option in enumerate(tidy["option"][tidy["method"] == method].unique()):
             values = [cells.get((method, option, *column), ABSENT) for column in columns]
-            rows.append(["" if line else labels.method(method), option, *values])
+            rows.append(["" if line else indices.label(method), option, *values])
     header = ["Index", "Option", *columns.values()]
     overridden = sorted(
         {
             f" At some couplings of {experiment} at T = {entry['T']}, "
-            f"{labels.method(entry['method'])} has {option} = {value}."
+            f"{indices.label(entry['method'])} has {option} = {value}."
             for experiment, cube in cubes.items()
             for entry in json.loads(cube.attrs["overrides"])
             for option, value in entry["options"].items()
@@ -75,7 +75,7 @@ def timings(cubes: Cubes) -> Table:
     timed = [record for record in records if math.isfinite(record[3])]
     cells = {r[:3]: f"{_milliseconds(r[3])} ({_milliseconds(r[4])})" for r in timed}
     rows = [
-        [labels.method(method), *(cells.get((method, *column), ABSENT) for column in columns)]
+        [indices.label(method), *(cells.get((method, *column), ABSENT) for column in columns)]
         for method in labels.ordered_methods(tidy["method"])
     ]
     caption = (

@@ -1,23 +1,12 @@
-"""Names for readers. An id that is not listed, such as a new index's, stands for itself."""
+"""Names for readers. An id that is not listed, such as a new system's, stands for itself."""
 
 import math
 from collections.abc import Iterable
 
-# In the order of the paper's tables: regression, information theory, cross mapping.
-_METHODS = {
-    "egc": "EGC",
-    "nlgc": "NLGC",
-    "pi": "PI",
-    "te_hist": "TE (H)",
-    "ete_hist": "ETE (H)",
-    "te_ksg": "TE (KSG)",
-    "ctir": "CTIR",
-    "si1": "SI1",
-    "si2": "SI2",
-    "ccm": "CCM",
-    "granger": "Linear GC",
-    "tende": "TENDE",
-}
+from whichway.indices import INDICES
+
+# The order of the paper's tables: regression, information theory, cross mapping.
+_PAPER = ("egc", "nlgc", "pi", "te_hist", "ete_hist", "te_ksg", "ctir", "si1", "si2", "ccm")
 _EXPERIMENTS = {
     "linear": "Linear process",
     "ulam": "Ulam lattice",
@@ -44,10 +33,6 @@ DIRECTIONS = {"xy": "X → Y", "yx": "Y → X"}
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 
-def method(name: str) -> str:
-    return _METHODS.get(name, name)
-
-
 def experiment(name: str) -> str:
     return _EXPERIMENTS.get(name, name)
 
@@ -64,7 +49,7 @@ def length(T: int) -> str:
 
 def ordered_methods(names: Iterable[str]) -> list[str]:
     """Return the distinct methods in the paper's order, followed by any others."""
-    return _ordered(names, _METHODS)
+    return _ordered(names, [*_PAPER, *INDICES])
 
 
 def ordered_experiments(names: Iterable[str]) -> list[str]:

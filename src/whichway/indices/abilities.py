@@ -1,0 +1,58 @@
+"""What an index can do. Each says so in its own file, so no other code needs to know its name."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+from whichway.core.callables import name_of, own_options, unwrapped
+
+Index = TypeVar("Index", bound=Callable[..., Any])
+
+TRANSFER_ENTROPY = "transfer entropy"
+
+
+class Abilities(NamedTuple):
+    """The defaults are what is assumed of a function that declares nothing."""
+
+    label: str
+    citation: str
+    """The index and its source, as words for a methods paragraph."""
+    unit: str = ""
+    cost: float | None = None
+    """Roughly its time over that of `te_ksg`, with default options."""
+    estimand: str = ""
+    """The quantity that it estimates, where a system may have a closed form for that."""
+    vectors: bool = False
+    directional: bool = True
+    """Whether a value beyond its null in one direction is evidence for that direction."""
+    delays: bool = False
+    conditions: bool = False
+    built_in: str = ""
+    """Its id, if it is one of ours."""
+
+
+def declare(label: str, citation: str, **others: Any) -> Callable[[Index], Index]:
+    """Decorate an index with its `Abilities`. Its signature tells of delays and conditions."""
+
+    def decorate(index: Index) -> Index:
+        vars(index)["abilities"] = Abilities(label, citation, **others)
+        return index
+
+    return decorate
+
+
+def abilities(index: Callable[..., Any]) -> Abilities:
+    """Return the abilities of any index: a function, a partial, a callable object or a plug-in."""
+    inner, name, options = unwrapped(index), name_of(index), open_options(index)
+    found = getattr(inner, "abilities", None)
+    if not isinstance(found, Abilities):
+        found = Abilities(name, name)
+    # functools.wraps gives anyone's function the module and the attributes of ours.
+    elif inner.__module__.startswith(f"{__package__}.") and not hasattr(inner, "__wrapped__"):
+        found = found._replace(built_in=inner.__name__)
+    return found._replace(delays="delay" in options, conditions="condition" in options)
+
+
+def open_options(index: Callable[..., Any]) -> set[str]:
+    """The parameters that an index names, less those that a plug-in's entry fixes."""
+    return set(inspect.signature(index).parameters) - set(own_options(index))
