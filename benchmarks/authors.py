@@ -7,8 +7,8 @@ import numpy as np
 import yaml
 
 from benchmarks.timing import YARDSTICK_THEN, best, header, row, threads, yardstick
+from whichway.studies.experiments.cells import Cell
 from whichway.studies.paper.config import experiments
-from whichway.studies.paper.experiment import Cell
 
 # Their program computes the indices of a group together.
 GROUPS = ["te_hist+ete_hist", "te_ksg", "ctir", "egc", "nlgc", "pi", "si1+si2", "ccm"]

@@ -1,4 +1,4 @@
-"""One experiment's results as a labelled array, and its NetCDF file. See docs/cubes.md."""
+"""One sweep's results as a labelled array, and its NetCDF file. See docs/cubes.md."""
 
 import hashlib
 import json
@@ -46,6 +46,13 @@ def values_checksum(cube: xr.Dataset) -> str:
     values = cube.value.values
     # NaN has many bit patterns, and processors differ in which they produce.
     return hashlib.sha256(np.where(np.isnan(values), np.nan, values).astype("<f8").data).hexdigest()
+
+
+def coded(texts: xr.Variable) -> xr.Variable:
+    """Store texts as `notes` reads them. NetCDF cannot checksum strings."""
+    meanings = sorted({"", *texts.values.flat})
+    code = np.vectorize({text: n for n, text in enumerate(meanings)}.get, [np.int32])
+    return xr.Variable(texts.dims, code(texts.values), {"meanings": json.dumps(meanings)})
 
 
 def notes(cube: xr.Dataset, variable: str = "note") -> xr.DataArray:

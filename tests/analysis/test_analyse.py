@@ -5,7 +5,8 @@ from every_index import NAMES
 from outside import data_file
 
 import whichway as ww
-from whichway.studies.calibration import study
+from whichway.studies.assembly import assemble
+from whichway.studies.calibration import design, study
 from whichway.studies.calibration.scenarios import SCENARIOS
 
 
@@ -20,7 +21,8 @@ def delayed(delay, T=400):
 
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_a_few_runs_of_every_scenario(name):
-    rates = study.error_rates(study.claims(name, 8)).tidy.iloc[0]
+    (sweep,) = [one for one in design.sweeps({"calibration_runs": 8}) if one.name == name]
+    rates = study.error_rates(study.claims(assemble("test", sweep))).tidy.iloc[0]
     # The weak links are there to compare indices, which find some of them half the time.
     assert not rates["found"] < (0.25 if name.startswith("weak") else 0.75)
     assert not rates["false"] > 0.25

@@ -11,12 +11,19 @@ from snakemake.utils import update_config
 from whichway.cubes import notes
 from whichway.failures import count_failures, failure_report
 from whichway.plugins import PluginError
+from whichway.studies.assembly import assemble
 from whichway.studies.digests import function_digest
-from whichway.studies.paper.config import ConfigError, experiments, registry
-from whichway.studies.paper.cubes import assemble
-from whichway.studies.paper.estimates import estimate
-from whichway.studies.paper.series import perturb, read_series, simulate, write_series
-from whichway.studies.paper.trial import try_plugins
+from whichway.studies.estimates import estimate
+from whichway.studies.experiments.series import (
+    perturb,
+    read_series,
+    simulate,
+    simulations,
+    write_series,
+)
+from whichway.studies.experiments.settings import ConfigError, registry
+from whichway.studies.experiments.trial import try_plugins
+from whichway.studies.paper.config import experiments
 
 PAPER = (Path(__file__).parents[2] / "config/config.yaml").read_text()
 MODULE = """
@@ -152,11 +159,11 @@ def test_a_mistake_is_refused_with_its_reason(write, entry, message):
 
 def test_a_system_and_perturbations_plug_in_and_may_raise(tmp_path):
     experiment = load(OWN)["own"]
-    (shard,) = experiment.shards
+    (shard,) = experiment.shards()
     write_series(simulate(shard), tmp_path / "clean")
-    write_series(perturb(shard, read_series(tmp_path / "clean", shard.cells)), tmp_path / "both")
-    pairs = read_series(tmp_path / "both", shard.cells, 2)
-    cube = assemble("s", experiment, {"a": [estimate(shard, "a", pairs)]})
+    clean = read_series(tmp_path / "clean", simulations(shard))
+    write_series(perturb(shard, clean), tmp_path / "both")
+    cube = assemble("s", experiment, [estimate(shard, "a", [tmp_path / "both"])])
 
     assert (cube.attrs["system"], cube.attrs["system_options"]) == ("ramp", '{"start": 3}')
     # The second perturbation sees the series as it was before the first doubled it in place.

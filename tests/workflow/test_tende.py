@@ -28,12 +28,8 @@ def test_an_edit_reruns_only_the_method_that_uses_it(project):
         "tiny.yaml", "tende: {methods: [gaussian, te_ksg], runs: 1, T: 200, lengths: [9]}"
     )
     cube = {"targets": ("results/tiny/tende/cubes/independent.nc",)}
-    assert project.jobs(**cube)["measure_accuracy"] == 2
+    assert project.jobs(**cube) == {"gaussian": 1, "te_ksg": 1, "assemble": 1}
     project.append("src/whichway/indices/tende/__init__.py", "# An edit.")
     assert project.jobs("--dry-run", **cube) == {}
     project.append("src/whichway/indices/granger.py", "# An edit.")
-    assert set(project.jobs("--dry-run", **cube)) == {
-        "measure_accuracy",
-        "gaussian",
-        "assemble_accuracy",
-    }
+    assert project.jobs("--dry-run", **cube) == {"gaussian": 1, "assemble": 1}

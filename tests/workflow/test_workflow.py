@@ -41,9 +41,14 @@ def test_an_edit_reruns_what_it_affects(project, file, text, expected):
     assert project.jobs("--dry-run") == expected
 
 
-def test_editing_a_built_in_index_outdates_it_alone(project):
+@pytest.mark.parametrize("target", ["cubes", "scorecard"])
+def test_editing_a_built_in_index_outdates_it_alone(project, target):
+    project.append("tiny.yaml", "scorecard: {methods: [first, granger, te_hist]}")
+
     def planned():
-        done = project.call("--dry-run", "--config", "methods=[first,granger,te_hist]")
+        done = project.call(
+            "--dry-run", "--config", "methods=[first,granger,te_hist]", targets=(target,)
+        )
         return set(re.findall(r"estimates/\w+/0/(\w+)\.(\w+)", done.stdout))
 
     before = planned()

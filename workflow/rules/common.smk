@@ -1,13 +1,15 @@
 from copy import deepcopy
+from functools import cache
 
 from snakemake.common.configfile import load_configfile
 from snakemake.exceptions import WorkflowError
 from snakemake.utils import update_config, validate
 
 import whichway
-from whichway.studies.paper.config import ConfigError, experiments
+from whichway.studies.experiments.settings import ConfigError
+from whichway.studies.paper.config import experiments
 from whichway.studies.digests import code_digest
-from whichway.studies.paper.plan import ESTIMATES, SERIES, Plan
+from whichway.studies.plan import ESTIMATES, SERIES, Plan
 
 
 def shipped_config(name):
@@ -26,15 +28,34 @@ CORRECTIONS = shipped_config("corrected")
 # A module that is given a config skips `configfile:`, and would have to be given every key.
 config.update(over_defaults(config))
 validate(config, "../schemas/config.schema.yaml")
-try:
-    EXPERIMENTS = experiments(config)
-except ConfigError as error:
-    raise WorkflowError(f"Error in the config at {error}") from None
 
 RESULTS = f"results/{config['study']}"
-CUBE = f"{RESULTS}/cubes/{{experiment}}.nc"
-CUBES = {name: CUBE.format(experiment=name) for name in EXPERIMENTS}
-PLAN = Plan(EXPERIMENTS.values(), RESULTS)
+CUBE = f"{RESULTS}/{{folder}}cubes/{{experiment}}.nc"
+# For each folder under RESULTS, the function from the config to its sweeps. Each target adds its own.
+STUDIES = {"": lambda config: experiments(config).values()}
+
+
+@cache
+def plan(folder):
+    # On demand: one target must not fail on, or wait for, the design of another.
+    try:
+        return Plan(STUDIES[folder](config), f"{RESULTS}/{folder}")
+    except ConfigError as error:
+        raise WorkflowError(f"Error in the config at {error}") from None
+
+
+def cubes_of(folder):
+    return {
+        name: CUBE.format(folder=folder, experiment=name)
+        for name in plan(folder).sweeps
+    }
+
+
+def cubes_in(folder):
+    return lambda wildcards: list(cubes_of(folder).values())
+
+
+CUBES = cubes_of("")
 # Recorded with each result. A named environment would not do: Snakemake calls conda to export it.
 ENVIRONMENT = "../../environment.yml"
 # Minutes, for a job whose work does not grow with the shard. docs/cluster.md has the measurements.
@@ -42,7 +63,9 @@ BRIEF = 5
 
 
 wildcard_constraints:
-    experiment="|".join(EXPERIMENTS),
+    folder=r"(\w+/)?",
+    experiment=r"\w+",
+    group=r"\w+",
     method=r"\w+",
     shard=r"\d+",
     digest="[0-9a-f]+",
@@ -53,46 +76,53 @@ def per_attempt(amount):
     return lambda wildcards, attempt: amount * attempt
 
 
-def shard_minutes(microseconds_per_point):
-    def minutes(wildcards, attempt):
-        work = shard_of(wildcards).points * microseconds_per_point / 60e6
-        return attempt * (BRIEF + round(work))
-
-    return minutes
-
-
 def code_of(name):
     # Hashed only if the rule is needed.
     return lambda wildcards: code_digest(name)
 
 
 def series_file(stage):
-    return f"{RESULTS}/{SERIES}".replace("{stage}", stage)
+    return f"{RESULTS}/{{folder}}{SERIES}".replace("{stage}", stage)
+
+
+def sweep_of(wildcards):
+    return plan(wildcards.folder).sweeps[wildcards.experiment]
+
+
+def job_of(wildcards):
+    """A shard, and the method that is applied to it unless it is being simulated."""
+    method = wildcards.get("method", "")
+    shard = plan(wildcards.folder).shard(wildcards.group, int(wildcards.shard), method)
+    return shard, method
 
 
 def shard_of(wildcards):
-    return PLAN.shard(wildcards.experiment, int(wildcards.shard))
+    return job_of(wildcards)[0]
 
 
-def series_priority(wildcards):
-    return PLAN.priority(shard_of(wildcards))
+def shard_priority(wildcards):
+    return plan(wildcards.folder).priority(*job_of(wildcards))
 
 
-def estimate_priority(wildcards):
-    return PLAN.priority(shard_of(wildcards), wildcards.method)
+def shard_megabytes(wildcards, attempt):
+    return attempt * shard_of(wildcards).sweep.megabytes
 
 
-def series_to_estimate(wildcards):
-    return PLAN.series(shard_of(wildcards), wildcards.batch)
+def shard_minutes(wildcards, attempt):
+    shard, method = job_of(wildcards)
+    return attempt * (BRIEF + round(shard.sweep.seconds(shard, method) / 60))
+
+
+def files_to_estimate(wildcards):
+    return plan(wildcards.folder).inputs(shard_of(wildcards), wildcards.batch)
 
 
 def estimates_to_assemble(wildcards):
-    experiment = EXPERIMENTS[wildcards.experiment]
-    return [
-        path
-        for method in experiment.methods
-        for path in PLAN.estimates(experiment, method)
-    ]
+    return plan(wildcards.folder).estimates(sweep_of(wildcards))
+
+
+def cube_digest(wildcards):
+    return plan(wildcards.folder).cube_digest(sweep_of(wildcards))
 
 
 def cubes_named_in(sources):

@@ -1,17 +1,20 @@
+# These two rules serve every sweep of every study in STUDIES.
+
+
 rule estimate:
     input:
-        series=series_to_estimate,
+        files_to_estimate,
     output:
-        estimates=f"{RESULTS}/{ESTIMATES}",
+        estimates=f"{RESULTS}/{{folder}}{ESTIMATES}",
     log:
-        f"{RESULTS}/logs/estimate/{{experiment}}.{{shard}}.{{method}}.{{digest}}.{{batch}}.log",
-    priority: estimate_priority
+        f"{RESULTS}/{{folder}}logs/estimate/{{group}}.{{shard}}.{{method}}.{{digest}}.{{batch}}.log",
+    priority: shard_priority
     conda:
         ENVIRONMENT
     threads: 1
     resources:
-        mem_mb=per_attempt(1000),
-        runtime=shard_minutes(30),
+        mem_mb=shard_megabytes,
+        runtime=shard_minutes,
     params:
         shard=shard_of,
     script:
@@ -24,7 +27,7 @@ rule assemble:
     output:
         cube=CUBE,
     log:
-        f"{RESULTS}/logs/assemble/{{experiment}}.log",
+        f"{RESULTS}/{{folder}}logs/assemble/{{experiment}}.log",
     # Ahead of any waiting estimation, so that the figures can follow at once.
     priority: 10
     conda:
@@ -34,8 +37,8 @@ rule assemble:
         runtime=per_attempt(BRIEF),
     params:
         study=config["study"],
-        experiment=lambda wildcards: EXPERIMENTS[wildcards.experiment],
-        code=code_of("studies.paper.cubes"),
+        sweep=sweep_of,
+        code=cube_digest,
         version=whichway.__version__,
     script:
         "../scripts/assemble.py"

@@ -4,16 +4,16 @@ from pathlib import Path
 from snakemake.logging import logger
 
 from whichway.plugins import PluginError
-from whichway.studies.paper.trial import try_plugins
+from whichway.studies.experiments.trial import try_plugins
 
 
 def try_new_plugins():
-    for experiment in EXPERIMENTS.values():
+    for experiment in plan("").sweeps.values():
         waiting = [
             method
             for method in experiment.methods
             if not all(
-                Path(file).exists() for file in PLAN.estimates(experiment, method)
+                Path(file).exists() for file in plan("").estimates(experiment, method)
             )
         ]
         try:
@@ -32,16 +32,14 @@ def report_failures():
     dag = workflow.dag
     current = [job for job in dag.jobs if dag.finished(job) or not dag.needrun(job)]
     outputs = [Path(file) for job in current for file in job.output]
-    # The scorecard's cubes are in a folder.
-    files = [file for output in outputs for file in (output, *output.glob("*.nc"))]
-    cubes = sorted(file for file in files if file.suffix == ".nc" and file.exists())
+    cubes = sorted(file for file in outputs if file.suffix == ".nc" and file.exists())
     if lines := failure_report(map(open_cube, cubes)):
         logger.warning("\n  ".join(["Plug-ins raised errors:", *lines]))
 
 
 onstart:
     try_new_plugins()
-    PLAN.remove_abandoned_series()
+    plan("").remove_abandoned_series()
 
 
 onsuccess:

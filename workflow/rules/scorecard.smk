@@ -1,31 +1,15 @@
-include: "scorecard_common.smk"
+from whichway.studies.scorecard import design as scorecard_design
+from whichway.studies.scorecard.wording import CAPTION as SCORECARD_CAPTION
 
-
-rule score_index:
-    output:
-        estimates=directory(f"{SCORECARD}/estimates/{{group}}/{{method}}"),
-    log:
-        f"{SCORECARD}/logs/score_index/{{group}}.{{method}}.log",
-    priority: scoring_priority
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=per_attempt(1000),
-        runtime=per_attempt(4 * BRIEF),
-    params:
-        # Whole: Snakemake would compare a dictionary by its text, and rerun at any difference.
-        design=lambda wildcards: scorecard_design(),
-        code=scoring_code,
-    script:
-        "../scripts/score_index.py"
+validate(config["scorecard"], "../schemas/scorecard.schema.yaml")
+SCORECARD = f"{RESULTS}/scorecard"
+STUDIES["scorecard/"] = scorecard_design.experiments
 
 
 rule tabulate_scorecard:
     input:
-        estimates=scored_indices,
+        cubes_in("scorecard/"),
     output:
-        cubes=directory(f"{SCORECARD}/cubes"),
         scores=f"{SCORECARD}/scores.csv",
         tables=[f"{RESULTS}/tables/scorecard.{end}" for end in ("csv", "md", "tex")],
     log:
@@ -36,9 +20,7 @@ rule tabulate_scorecard:
         mem_mb=per_attempt(1000),
         runtime=per_attempt(BRIEF),
     params:
-        study=config["study"],
-        design=lambda wildcards: scorecard_design(),
-        settings=lambda wildcards: repr(config["scorecard"]),
+        settings=config["scorecard"],
         code=code_of("studies.scorecard"),
     script:
         "../scripts/tabulate_scorecard.py"

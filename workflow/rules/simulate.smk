@@ -1,17 +1,17 @@
-# The digest in each file's name stands for its code and settings; see whichway.studies.paper.plan.
+# The digest in each file's name stands for its code and settings; see whichway.studies.plan.
 
 
 rule simulate:
     output:
         series=temp(series_file("simulated")),
     log:
-        f"{RESULTS}/logs/simulate/{{experiment}}.{{shard}}.{{digest}}.{{batch}}.log",
-    priority: series_priority
+        f"{RESULTS}/{{folder}}logs/simulate/{{group}}.{{shard}}.{{digest}}.{{batch}}.log",
+    priority: shard_priority
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=per_attempt(1000),
-        runtime=shard_minutes(1),
+        mem_mb=shard_megabytes,
+        runtime=shard_minutes,
         simulations=1,
     params:
         shard=shard_of,
@@ -25,13 +25,13 @@ rule perturb:
     output:
         series=temp(series_file("perturbed")),
     log:
-        f"{RESULTS}/logs/perturb/{{experiment}}.{{shard}}.{{digest}}.{{batch}}.log",
-    priority: series_priority
+        f"{RESULTS}/{{folder}}logs/perturb/{{group}}.{{shard}}.{{digest}}.{{batch}}.log",
+    priority: shard_priority
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=per_attempt(1000),
-        runtime=shard_minutes(1),
+        mem_mb=shard_megabytes,
+        runtime=shard_minutes,
     params:
         shard=shard_of,
     script:

@@ -5,7 +5,7 @@ rule read_santa_fe:
     input:
         santa_fe_file,
     output:
-        recording=f"{TENDE}/santa_fe.npy",
+        recording=f"{TENDE}/{RECORDING}",
     log:
         f"{TENDE}/logs/read_santa_fe.log",
     # First, so that a wrong file shows at once; and here, as a cluster's nodes may be offline.
@@ -18,53 +18,6 @@ rule read_santa_fe:
         code=code_of("studies.accuracy.santa_fe"),
     script:
         "../scripts/read_santa_fe.py"
-
-
-rule measure_accuracy:
-    input:
-        recording_for,
-    output:
-        estimates=f"{TENDE}/estimates/{{method}}/{{cases}}.csv",
-    log:
-        f"{TENDE}/logs/measure/{{method}}.{{cases}}.log",
-    # The largest first, so that the short ones fill the cores at the end.
-    priority: measuring_effort
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=per_attempt(3000),
-        runtime=per_attempt(4 * BRIEF),
-    params:
-        cases=batch_of,
-        options=lambda wildcards: TENDE_OPTIONS[wildcards.method],
-        code=measuring_code,
-    script:
-        "../scripts/measure_accuracy.py"
-
-
-rule assemble_accuracy:
-    input:
-        estimates=batches_to_assemble,
-    output:
-        cube=f"{TENDE}/cubes/{{sweep}}.nc",
-    log:
-        f"{TENDE}/logs/assemble/{{sweep}}.log",
-    wildcard_constraints:
-        sweep="|".join(SWEEPS),
-    conda:
-        ENVIRONMENT
-    resources:
-        mem_mb=per_attempt(1000),
-        runtime=per_attempt(BRIEF),
-    params:
-        study=config["study"],
-        sweep=lambda wildcards: SWEEPS[wildcards.sweep],
-        options=TENDE_OPTIONS,
-        code=code_of("studies.accuracy.cubes"),
-        version=whichway.__version__,
-    script:
-        "../scripts/assemble_accuracy.py"
 
 
 rule draw_accuracy:
@@ -98,7 +51,7 @@ rule draw_accuracy:
 
 rule tabulate_accuracy:
     input:
-        list(SWEEP_CUBES.values()),
+        cubes_in("tende/"),
     output:
         csv=f"{TENDE}/accuracy.csv",
         markdown=f"{TENDE}/accuracy.md",

@@ -1,7 +1,7 @@
 $schema: https://json-schema.org/draft/2020-12/schema
 description: >-
   The shape of a study; config/README.md explains the keys. Names of systems, perturbations,
-  indices and options are checked against the code, in whichway.studies.paper.config.
+  indices and options are checked against the code, in whichway.studies.experiments.settings.
 type: object
 additionalProperties: false
 required:

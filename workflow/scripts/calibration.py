@@ -1,10 +1,16 @@
-"""Write the table of error rates."""
+"""Write each run's claims, and the table of error rates."""
 
 import pandas as pd
 
-from whichway.studies.calibration.study import error_rates
+from whichway.core.atomic import replacing
+from whichway.cubes import open_cube
+from whichway.studies.calibration.study import claims, error_rates
 from whichway.studies.jobs import job
 from whichway.studies.tables import save
 
 with job(snakemake.log[0], snakemake.threads):
-    save(error_rates(pd.concat(map(pd.read_csv, snakemake.input.claims))), snakemake.output)
+    found = [claims(open_cube(path)) for path in snakemake.input]
+    for runs, path in zip(found, snakemake.output.claims, strict=True):
+        with replacing(path) as partial:
+            runs.to_csv(partial, index=False)
+    save(error_rates(pd.concat(found)), snakemake.output.tables)

@@ -1,9 +1,9 @@
 """Apply an experiment's perturbations to the series of one shard."""
 
+from whichway.studies.experiments.series import perturb, read_series, simulations, write_series
 from whichway.studies.jobs import job
-from whichway.studies.paper.series import perturb, read_series, write_series
 
 with job(snakemake.log[0], snakemake.threads):
     shard = snakemake.params.shard
-    clean = read_series(snakemake.input.series, shard.cells)
+    clean = read_series(snakemake.input.series, simulations(shard))
     write_series(perturb(shard, clean), snakemake.output.series)

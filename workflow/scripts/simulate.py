@@ -1,7 +1,7 @@
 """Simulate the series of one shard."""
 
+from whichway.studies.experiments.series import simulate, write_series
 from whichway.studies.jobs import job
-from whichway.studies.paper.series import simulate, write_series
 
 with job(snakemake.log[0], snakemake.threads):
     write_series(simulate(snakemake.params.shard), snakemake.output.series)

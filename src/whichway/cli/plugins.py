@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from whichway.studies.paper.config import methods_to_run, registry
+from whichway.studies.experiments.settings import methods_to_run, registry
 
 
 def with_plugins_of(files: list[Path], methods: list[str]) -> list[Any]:

@@ -23,9 +23,9 @@ _Source = tuple[Path, Path]
 _Roots = Callable[[str], list[Path]]
 
 
-def digest(*values: Any) -> str:
-    """Return a short hash of values that JSON can hold."""
-    text = json.dumps(values, sort_keys=True)
+def digest(*values: Any, code: Callable[[Any], str] | None = None) -> str:
+    """Return a short hash of values that JSON can hold, and of functions by their code."""
+    text = json.dumps(values, sort_keys=True, default=code or function_digest)
     return hashlib.sha256(text.encode()).hexdigest()[:_LENGTH]
 
 

@@ -7,50 +7,60 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
 import yaml
 from outside import data_file
 
 from whichway import indices, systems
 from whichway.cubes import notes, open_cube, write_cube
-from whichway.studies.accuracy import plan
+from whichway.studies.accuracy import design
 from whichway.studies.accuracy.cases import Recorded, Simulated
-from whichway.studies.accuracy.cubes import assemble
 from whichway.studies.accuracy.figures import write_figure
-from whichway.studies.accuracy.measure import measure
 from whichway.studies.accuracy.santa_fe import read_santa_fe
 from whichway.studies.accuracy.table import accuracy_table
+from whichway.studies.assembly import assemble
+from whichway.studies.estimates import estimate
+from whichway.studies.plan import Plan
 
 CONFIG = yaml.safe_load((Path(__file__).parents[3] / "config/config.yaml").read_text("utf-8"))
 FULL = CONFIG["tende"] | {"santa_fe": "somewhere"}
 SMALL = FULL | {"runs": 2, "couplings": [0, 1], "lengths": [500, 2000], "channels": [3, 35]}
 
 
+def planned(settings, method):
+    return {one.name: one for one in design.sweeps({"tende": settings | {"methods": [method]}})}
+
+
 @pytest.fixture(scope="module")
 def cubes(tmp_path_factory):
     """The Gaussian estimate's cubes. A simulation in which x drives y stands for Santa Fe B."""
-    folder, sweeps = tmp_path_factory.mktemp("cubes"), plan.sweeps(SMALL)
-    recording = systems.linear(1201, 1)[::-1]
-    batches = plan.batches(sweeps.values(), "gaussian").values()
-    estimates = pd.concat(measure("gaussian", cases, {}, recording) for cases in batches)
+    folder, sweeps = tmp_path_factory.mktemp("cubes"), planned(SMALL, "gaussian")
+    np.save(folder / "recording.npy", systems.linear(1201, 1)[::-1])
+    shards = {shard.group: shard for one in sweeps.values() for shard, _ in one.jobs()}
+    made = {
+        name: estimate(one, "gaussian", [folder / "recording.npy"]) for name, one in shards.items()
+    }
     for name, sweep in sweeps.items():
-        write_cube(assemble("test", sweep, estimates, {"gaussian": {}}), folder / name)
+        estimates = [made[shard.group] for shard, _ in sweep.jobs()]
+        write_cube(assemble("test", sweep, estimates), folder / name)
     return {name: open_cube(folder / name) for name in sweeps}
 
 
 @pytest.mark.parametrize("method", ["tende", "te_ksg"])
-def test_each_case_is_in_one_batch(method):
-    sweeps = plan.sweeps(FULL).values()
-    dealt = plan.batches(sweeps, method)
+def test_each_case_is_in_one_file(method, tmp_path):
+    sweeps = planned(FULL, method).values()
+    plan = Plan(sweeps, tmp_path)
+    dealt = {
+        file: shard.cells
+        for sweep in sweeps
+        for file, shard in zip(plan.estimates(sweep), sweep.shards(method), strict=True)
+    }
     counts = Counter(case for cases in dealt.values() for case in cases)
     assert set(counts.values()) == {1}
     # The scalar system at the usual settings lies on five sweeps.
     assert sum(len(sweep.cases) for sweep in sweeps) - len(counts) == 4 * 2 * FULL["runs"]
     for sweep in sweeps:
-        assert {case for name in plan.holding(dealt, sweep) for case in dealt[name]} >= {
-            *sweep.cases
-        }
+        assert {case for file in plan.estimates(sweep) for case in dealt[file]} >= {*sweep.cases}
 
 
 def test_a_cell_holds_the_estimate_of_its_own_series(cubes):
@@ -99,19 +109,19 @@ def test_published_values_stand_only_at_their_settings(cubes):
     assert "Independent, 1,200 rows" in set(table.tidy.data)
 
 
-@pytest.mark.parametrize("name", plan.FIGURES)
+@pytest.mark.parametrize("name", design.FIGURES)
 def test_a_figure_shows_the_means_of_its_cube(cubes, name, tmp_path):
     figure = write_figure(name, cubes, [tmp_path / "figure.png"])
     place = {"source": "recorded", "direction": "yx"}
     if name != "santa_fe":
         place = {"system": "threshold", "direction": "yx"}
-    expected = cubes[plan.FIGURES[name][-1]].value.sel(place).mean("run")[0]
+    expected = cubes[design.FIGURES[name][-1]].value.sel(place).mean("run")[0]
     np.testing.assert_allclose(figure.axes[-1].lines[0].get_ydata(), expected)
 
 
 def test_too_short_a_series_is_a_note():
-    sweep = plan.sweeps(SMALL | {"independent_T": 3})["independent"]
-    cube = assemble("test", sweep, measure("gaussian", sweep.cases, {}), {"gaussian": {}})
+    tiny = SMALL | {"independent_T": 3, "T": 50, "lengths": [50], "channels": [2]}
+    cube = assemble("test", planned(tiny, "gaussian")["independent"])
     assert cube.value.isnull().all()
     assert all("too few" in note for note in notes(cube).values.flat)
 
@@ -119,11 +129,8 @@ def test_too_short_a_series_is_a_note():
 def test_a_cube_keeps_what_tende_says_of_its_fit(tmp_path):
     pytest.importorskip("jax")
     options = {"steps": 50, "folds": 2}
-    sweep = plan.sweeps(SMALL | {"runs": 1, "lengths": [300]})["length"]
-    write_cube(
-        assemble("test", sweep, measure("tende", sweep.cases, options), {"tende": options}),
-        tmp_path / "cube",
-    )
+    sweep = planned(SMALL | {"runs": 1, "lengths": [300], "options": options}, "tende")["length"]
+    write_cube(assemble("test", sweep), tmp_path / "cube")
     cell = open_cube(tmp_path / "cube").sel(system="linear", direction="yx").squeeze()
     result = indices.tende(*systems.linear(300, 0.5), **options)
     fit = result.fit_yx

@@ -6,7 +6,8 @@ import yaml
 from snakemake.exceptions import WorkflowError
 from snakemake.utils import update_config, validate
 
-from whichway.studies.paper.config import ConfigError, experiments
+from whichway.studies.experiments.settings import ConfigError
+from whichway.studies.paper.config import experiments
 
 ROOT = Path(__file__).parents[3]
 PAPER = yaml.safe_load((ROOT / "config/config.yaml").read_text())
@@ -22,14 +23,14 @@ def load(override=""):
 
 def test_the_default_is_the_whole_paper():
     study = load().values()
-    assert sum(shard.pairs for experiment in study for shard in experiment.shards) == 50_790
+    assert sum(len(shard.cells) for experiment in study for shard in experiment.shards()) == 50_790
     assert {len(experiment.methods) for experiment in study} == {10}
 
 
 def test_two_shards_fit_in_two_gigabytes():
     for experiment in load().values():
-        for shard in experiment.shards:
-            assert 16 * experiment.variants * sum(cell.T for cell in shard.cells) < 1e9
+        for shard in experiment.shards():
+            assert 16 * sum(cell.T for cell in shard.cells) < 1e9
 
 
 def test_quick_is_a_subset_with_the_same_settings():

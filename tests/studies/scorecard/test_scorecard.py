@@ -7,13 +7,13 @@ import pytest
 import yaml
 
 import whichway as ww
-from whichway.cubes import open_cube
-from whichway.studies.paper.config import ConfigError
-from whichway.studies.scorecard.design import design
+from whichway.cubes import open_cube, write_cube
+from whichway.studies.assembly import assemble
+from whichway.studies.experiments.settings import ConfigError
+from whichway.studies.plan import Plan
+from whichway.studies.scorecard.design import experiments
 from whichway.studies.scorecard.figure import write_figure
-from whichway.studies.scorecard.gathering import gather
 from whichway.studies.scorecard.page import write_page
-from whichway.studies.scorecard.running import fingerprint, run
 from whichway.studies.scorecard.scores import scores
 from whichway.studies.scorecard.table import read_scores, scorecard, write_scores
 
@@ -38,16 +38,15 @@ def small(plugins=CONTENDERS, **changes):
     config["plugins"] = {
         name: {"function": f"studies.scorecard.contenders:{name}"} for name in plugins
     }
-    return design(config)
+    return settings, list(experiments(config))
 
 
 def scored(made, folder):
-    folders = []
-    for name, group in made.groups.items():
-        for method in made.methods:
-            folders.append(folder / name / method)
-            run(group, method, folders[-1])
-    return scores(made, gather("test", made, folders, folder / "cubes"))
+    settings, sweeps = made
+    cubes = {sweep.name: assemble("test", sweep) for sweep in sweeps}
+    for name, cube in cubes.items():
+        write_cube(cube, folder / f"cubes/{name}.nc")
+    return scores(settings, cubes)
 
 
 @pytest.fixture(scope="module")
@@ -146,7 +145,9 @@ def test_the_figure_and_the_page_show_every_index(long, tmp_path):
 
 def test_only_what_an_index_depends_on_changes_its_fingerprint():
     def of(made, method="granger"):
-        return fingerprint(made.groups["linear"], method)
+        plan = Plan(made[1], "nowhere")
+        own = [one for one in made[1] if one.name.startswith("linear_")]
+        return tuple(file for one in own for file in plan.estimates(one, method))
 
     plain = of(small())
     assert plain == of(small(plugins=())) == of(small(methods=["granger", "pi"]))

@@ -1,5 +1,4 @@
 """How near TENDE, KSG and the Gaussian estimate come to known transfer entropies.
 
-`plan` lists the cases, `measure` estimates them, `cubes` arranges the estimates, and `figures` and
-`table` show them. The workflow's target `tende` runs these steps.
+`design` lists the `cases` of each `sweep`, and `figures` and `table` show their cubes.
 """

@@ -59,8 +59,3 @@ class Recorded(NamedTuple):
 
 
 Case = Simulated | Recorded
-
-
-def key(case: Case) -> str:
-    """Return the name under which a case's estimates are stored."""
-    return " ".join(map(str, case))

@@ -15,8 +15,7 @@ from whichway.figures import labels
 from whichway.figures.layout import COLOURS, STYLE, panels, runs, save
 from whichway.studies.accuracy import wording
 from whichway.studies.accuracy.cases import SANTA_FE
-from whichway.studies.accuracy.methods import METHODS
-from whichway.studies.accuracy.plan import FIGURES
+from whichway.studies.accuracy.design import FIGURES
 
 _AXES = {
     "coupling": ("coupling", "Coupling λ"),
@@ -26,7 +25,7 @@ _AXES = {
 }
 # A power of ten above an axis would run into the two-line titles.
 _STYLE: dict[Any, Any] = STYLE | {"axes.formatter.limits": (-6, 6)}
-_COLOURS = dict(zip(METHODS, COLOURS, strict=False))
+_COLOURS = dict(zip(wording.METHODS, COLOURS, strict=False))
 
 
 def write_figure(name: str, cubes: Mapping[str, xr.Dataset], paths: Iterable[str | Path]) -> Figure:

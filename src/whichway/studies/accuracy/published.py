@@ -3,6 +3,7 @@
 Galeano Muñoz, Bounoua, Franzese, Michiardi and Filippone (2026), arXiv:2510.14096.
 """
 
+import math
 from typing import NamedTuple
 
 from whichway.studies.accuracy.cases import Case, Recorded, Simulated
@@ -29,6 +30,6 @@ _QUOTES: dict[tuple[Case, str], Quote] = {
 }
 
 
-def quote(case: Case, direction: str) -> Quote | None:
-    """Return what was published for exactly these settings, if anything was."""
-    return _QUOTES.get((case._replace(run=0), direction))
+def quote(case: Case, direction: str) -> Quote:
+    """Return what was published for exactly these settings, or else NaN."""
+    return _QUOTES.get((case._replace(run=0), direction), Quote(math.nan))

@@ -2,6 +2,7 @@
 
 from whichway.figures import labels
 
+METHODS = {"tende": "TENDE", "te_ksg": "KSG", "gaussian": "Gaussian"}
 SYSTEMS = {"linear": "Linear", "threshold": "Threshold"}
 # For each system, the direction of its link and then the reverse.
 WAYS = {"linear": ("yx", "xy"), "threshold": ("xy", "yx")}
@@ -18,7 +19,7 @@ CAPTIONS = {
 
 
 def method(name: str) -> str:
-    return {"tende": "TENDE", "te_ksg": "KSG", "gaussian": "Gaussian"}.get(name, name)
+    return METHODS.get(name, name)
 
 
 def direction(system: str, way: str) -> str:

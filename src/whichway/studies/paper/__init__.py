@@ -1,4 +1,1 @@
-"""A study, from its config to estimates: experiments, their cells, shards of cells, and files.
-
-The workflow schedules these steps; nothing here knows of Snakemake.
-"""
+"""The paper's study: from a config to experiments, and from their cubes to tables and checks."""

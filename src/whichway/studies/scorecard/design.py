@@ -1,116 +1,80 @@
-"""The scorecard's experiments. Those of one system form a group, which one job runs."""
+"""The scorecard's experiments, named `<system>_<question>`."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
 from typing import Any
 
-from whichway.studies.paper.config import Config, ConfigError, experiments, methods_to_run
-from whichway.studies.paper.experiment import Experiment, Step
-from whichway.studies.scorecard.running import Tested, observed
+from whichway.core.results import Direction
+from whichway.studies.experiments import settings as steps
+from whichway.studies.experiments.experiment import Experiment
+from whichway.studies.experiments.settings import Config, ConfigError
+from whichway.studies.scorecard.tested import Tested, observed
+from whichway.studies.sweep import Step
 
 ROBUSTNESS = "robustness"
-# Beyond any experiment, so that each is one shard.
-_SHARD_POINTS = 10**15
 
 
-@dataclass(frozen=True)
-class Design:
-    """The config's `scorecard`, and its experiments by group and then by question."""
-
-    settings: Config
-    methods: list[str]
-    groups: dict[str, dict[str, Experiment]]
-
-    @property
-    def systems(self) -> dict[str, Config]:
-        return _systems(self.settings)
-
-
-def design(config: Config) -> Design:
+def experiments(config: Config) -> Iterator[Experiment]:
     """Check the names in the config's `scorecard`, and lay out its experiments."""
-    settings = config["scorecard"]
-    if ROBUSTNESS in _systems(settings):
+    settings, known = config["scorecard"], steps.registry(config)
+    T, runs, own = settings["T"], settings["runs"], settings[ROBUSTNESS]
+    methods = steps.methods_to_run(settings["methods"], config)
+    steps.check_names(methods, known.indices, "scorecard.methods")
+    steps.check_layer(settings["options"], known.indices, "scorecard.options")
+    if ROBUSTNESS in systems_in(settings):
         raise ConfigError(f"scorecard.systems: the name {ROBUSTNESS!r} is taken")
-    entries = {name: _questions(name, one, settings) for name, one in _systems(settings).items()}
-    entries[ROBUSTNESS] = _robustness(settings)
-    study = {
-        "plugins": config.get("plugins"),
-        "methods": settings["methods"],
-        "options": settings["options"],
-        "runs": 1,
-        "shard_points": _SHARD_POINTS,
-        "perturbation_options": config["perturbation_options"],
-        "perturbation_seed_step": 1,
-        "experiments": {
-            f"{group}_{question}": entry
-            for group, questions in entries.items()
-            for question, entry in questions.items()
-        },
-    }
-    try:
-        made = experiments(study)
-    except ConfigError as error:
-        raise ConfigError(f"scorecard: {error}") from None
-    groups = {
-        group: {one: _finished(made[f"{group}_{one}"], one, group, settings) for one in questions}
-        for group, questions in entries.items()
-    }
-    return Design(settings, methods_to_run(settings["methods"], config), groups)
+    if own["long_T"] <= T:
+        raise ConfigError(f"scorecard.{ROBUSTNESS}.long_T must be above T, which is {T}")
+
+    def ask(
+        group: str,
+        question: str,
+        lengths: list[int],
+        couplings: list[float],
+        count: int,
+        **more: Any,
+    ) -> Experiment:
+        entry = systems_in(settings).get(group, {"system": "ulam", "driver": "x"})
+        where = f"scorecard.{'systems.' * (group != ROBUSTNESS)}{group}"
+        axes = ["coupling"] if "driver" in entry else ["coupling_xy", "coupling_yx"]
+        layers, lengths = [settings["options"], entry.get("options", {})], sorted(map(int, lengths))
+        steps.check_layer(layers[1], known.indices, f"{where}.options")
+        given, by_length = entry.get("system_options", {}), dict.fromkeys(lengths, layers)
+        return (Tested if "surrogates" in more else Experiment)(
+            name=f"{group}_{question}",
+            system=steps.system(entry.get("system", group), given, axes, known, where),
+            lengths=lengths,
+            hundredths=dict.fromkeys(axes, steps.grid(couplings, where)),
+            runs=list(range(int(count))),
+            methods={name: steps.method(name, by_length, known, where) for name in methods},
+            perturbation_seed_step=1,
+            **more,
+        )
+
+    noise = {f"{share:g}": Step(observed, {"share": share}) for share in settings["noise"]}
+    for name, system in systems_in(settings).items():
+        yield ask(name, "values", [T], system["couplings"], runs["values"])
+        if "driver" in system:
+            none, weak, strong = (system[key] for key in ("none", "weak", "strong"))
+            both = {"surrogates": settings["surrogates"], "direction": "both"}
+            one_way = both | {"direction": forward(system)}
+            yield ask(name, "errors", [T], [none, strong], runs["errors"], **both)
+            yield ask(name, "length", settings["lengths"], [weak], runs["power"], **one_way)
+            yield ask(name, "noise", [T], [strong], runs["power"], perturbations=noise, **one_way)
+            yield ask(name, "cost", settings["cost_lengths"], [strong], runs["cost"])
+
+    # The experiments of the paper's Table 3, with the scorecard's options.
+    names = [name for family in own["families"].values() for name in family or []]
+    layer, grid = config["perturbation_options"], (own["couplings"], runs[ROBUSTNESS])
+    defects = steps.perturbations(names, layer, known, f"scorecard.{ROBUSTNESS}.families")
+    yield ask(ROBUSTNESS, "clean", [T, own["long_T"]], *grid)
+    yield ask(ROBUSTNESS, "perturbed", [T], *grid, perturbations=defects)
 
 
-def forward(system: Config) -> str:
+def forward(system: Config) -> Direction:
     """The direction in which a one-way system is coupled."""
     return "xy" if system["driver"] == "x" else "yx"
 
 
-def _systems(settings: Config) -> dict[str, Config]:
+def systems_in(settings: Config) -> dict[str, Config]:
     # A merged config cannot lose a key, so null stands for a dropped one.
     return {name: system for name, system in settings["systems"].items() if system}
-
-
-def _questions(name: str, system: Config, settings: Config) -> dict[str, dict[str, Any]]:
-    runs, T = settings["runs"], [settings["T"]]
-    shared = {key: system[key] for key in ("options", "system_options") if key in system}
-    shared["system"] = system.get("system", name)
-    if "driver" not in system:
-        grid = dict.fromkeys(("coupling_xy", "coupling_yx"), system["couplings"])
-        return {"values": shared | grid | {"T": T, "runs": runs["values"]}}
-    none, weak, strong = (system[key] for key in ("none", "weak", "strong"))
-    plan = {
-        "values": (T, system["couplings"], runs["values"]),
-        "errors": (T, [none, strong], runs["errors"]),
-        "length": (settings["lengths"], [weak], runs["power"]),
-        "noise": (T, [strong], runs["power"]),
-        "cost": (settings["cost_lengths"], [strong], runs["cost"]),
-    }
-    return {
-        question: shared | {"T": lengths, "coupling": couplings, "runs": count}
-        for question, (lengths, couplings, count) in plan.items()
-    }
-
-
-def _robustness(settings: Config) -> dict[str, dict[str, Any]]:
-    """The experiments of the paper's Table 3, with the scorecard's options."""
-    own, T = settings[ROBUSTNESS], settings["T"]
-    shared = {"system": "ulam", "coupling": own["couplings"], "runs": settings["runs"][ROBUSTNESS]}
-    names = [name for family in own["families"].values() for name in family or []]
-    if own["long_T"] <= T:
-        raise ConfigError(f"scorecard.{ROBUSTNESS}.long_T must be above T, which is {T}")
-    return {
-        "clean": shared | {"T": [T, own["long_T"]]},
-        "perturbed": shared | {"T": [T], "perturbations": list(dict.fromkeys(names))},
-    }
-
-
-def _finished(experiment: Experiment, question: str, group: str, settings: Config) -> Experiment:
-    """Add what a study's config cannot say: tests in place of values, and levels of noise."""
-    if question == "noise":
-        levels = {f"{share:g}": Step(observed, {"share": share}) for share in settings["noise"]}
-        experiment = replace(experiment, perturbations=levels)
-    if question in ("errors", "length", "noise"):
-        way = "both" if question == "errors" else forward(settings["systems"][group])
-        methods = {
-            name: method._replace(function=Tested(method.function, settings["surrogates"], way))
-            for name, method in experiment.methods.items()
-        }
-        experiment = replace(experiment, methods=methods)
-    return experiment

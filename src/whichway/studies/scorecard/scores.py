@@ -9,8 +9,8 @@ import xarray as xr
 
 from whichway.failures import count_failures
 from whichway.figures import summaries
-from whichway.studies.paper.config import Config
-from whichway.studies.scorecard.design import ROBUSTNESS, Design, forward
+from whichway.studies.experiments.settings import Config
+from whichway.studies.scorecard.design import ROBUSTNESS, forward, systems_in
 from whichway.studies.scorecard.intervals import Score, clipped, exponential, jackknife, rate
 
 ALPHA = 0.05
@@ -23,21 +23,25 @@ _Rows = Iterator[tuple[str, str, str, Score]]
 """Measure, system, level, and every method's score."""
 
 
-def scores(design: Design, cubes: Cubes) -> pd.DataFrame:
+def scores(settings: Config, by_name: Mapping[str, xr.Dataset]) -> pd.DataFrame:
     """One row for each method, measure, system and level, with a 95% interval."""
-    one_way = {name: one for name, one in design.systems.items() if "driver" in one}
+    systems, cubes = systems_in(settings), dict[str, dict[str, xr.Dataset]]()
+    for name, cube in by_name.items():
+        group, _, question = name.rpartition("_")
+        cubes.setdefault(group, {})[question] = cube
+    one_way = {name: one for name, one in systems.items() if "driver" in one}
     found = [
-        *_direction(design.systems, cubes),
-        *_tracking(design.systems, cubes),
+        *_direction(systems, cubes),
+        *_tracking(systems, cubes),
         *_false_positives(one_way, cubes),
         *_power(one_way, cubes),
-        *_robustness(design.settings[ROBUSTNESS]["families"], cubes[ROBUSTNESS]),
+        *_robustness(settings[ROBUSTNESS]["families"], cubes[ROBUSTNESS]),
         *_cost([cubes[name]["cost"] for name in one_way]),
-        *_failures(design.systems, cubes),
+        *_failures(systems, cubes),
     ]
     rows = [
         (method, *labels, *(float(part.loc[method]) for part in score))
-        for method in design.methods
+        for method in cubes[ROBUSTNESS]["clean"].method_name.values.tolist()
         for *labels, score in found
     ]
     table = pd.DataFrame(rows, columns=COLUMNS).replace([np.inf, -np.inf], np.nan)

@@ -3,9 +3,8 @@ from pathlib import Path
 import numpy as np
 import yaml
 
+from whichway.studies.assembly import assemble
 from whichway.studies.paper.config import experiments
-from whichway.studies.paper.cubes import assemble
-from whichway.studies.paper.estimates import Estimates
 from whichway.studies.paper.verification import paper_options
 
 CONFIG = Path(__file__).parents[4] / "config" / "config.yaml"
@@ -16,11 +15,8 @@ def test_the_default_study_has_the_papers_options():
     config = yaml.safe_load(CONFIG.read_text(encoding="utf-8")) | {"runs": 1}
     departures = []
     for experiment in experiments(config).values():
-        blanks = [
-            Estimates(xy=zeros, yx=zeros, seconds=zeros, notes=[""] * len(zeros), unit="")
-            for zeros in (np.zeros(shard.pairs) for shard in experiment.shards)
-        ]
-        cube = assemble("paper", experiment, dict.fromkeys(experiment.methods, blanks))
+        blanks = [{"seconds": np.zeros(len(shard.cells))} for shard, _ in experiment.jobs()]
+        cube = assemble("paper", experiment, blanks)
         for T in experiment.lengths:
             departures += [paper_options.departures(cube, T, m) for m in paper_options.METHODS]
     assert departures == [[]] * 90

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from whichway import perturbations, systems
-from whichway.studies.paper.experiment import Experiment, Method, Step
+from whichway.studies.experiments.experiment import Experiment, Method
+from whichway.studies.sweep import Step
 
 
 def last_values(x, y, *, offset=0):

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from whichway.plugins.wrappers import Plugin
-from whichway.studies.paper.estimates import estimate
-from whichway.studies.paper.experiment import Experiment
-from whichway.studies.paper.series import made_afresh
+from whichway.studies.estimates import estimate
+from whichway.studies.experiments.experiment import Experiment
+from whichway.studies.experiments.series import made_afresh
 
 
 def try_plugins(experiment: Experiment, methods: Iterable[str]) -> None:
@@ -19,7 +19,7 @@ def try_plugins(experiment: Experiment, methods: Iterable[str]) -> None:
     middle = {name: [grid[len(grid) // 2]] for name, grid in experiment.hundredths.items()}
     (shard,) = replace(
         experiment, lengths=experiment.lengths[:1], hundredths=middle, runs=experiment.runs[:1]
-    ).shards
-    pairs = list(made_afresh(shard))
+    ).shards()
+    list(made_afresh(shard))
     for name in plugged:
-        estimate(shard, name, pairs)
+        estimate(shard, name)

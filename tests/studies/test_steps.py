@@ -9,19 +9,20 @@ import pytest
 import xarray as xr
 
 from whichway import cubes, perturbations, systems
-from whichway.studies.paper.estimates import estimate, read_estimates, write_estimates
-from whichway.studies.paper.experiment import Method, Step
-from whichway.studies.paper.series import perturb, read_series, simulate, write_series
+from whichway.studies.assembly import assemble
+from whichway.studies.estimates import estimate, read_estimates, write_estimates
+from whichway.studies.experiments.experiment import Method
+from whichway.studies.experiments.series import perturb, read_series, simulate, write_series
+from whichway.studies.sweep import Step
 
 
 def run(experiment, folder):
     parts = []
-    for shard in experiment.shards:
+    for shard in experiment.shards():
         write_series(perturb(shard, simulate(shard)), folder / "series")
-        pairs = read_series(folder / "series", shard.cells, experiment.variants)
-        write_estimates(estimate(shard, "last", pairs), folder / "estimates")
+        write_estimates(estimate(shard, "last", [folder / "series"]), folder / "estimates")
         parts.append(read_estimates(folder / "estimates"))
-    cubes.write_cube(cubes.assemble("test", experiment, {"last": parts}), folder / "cube.nc")
+    cubes.write_cube(assemble("test", experiment, parts), folder / "cube.nc")
     return cubes.open_cube(folder / "cube.nc")
 
 
@@ -31,8 +32,8 @@ def test_every_value_lands_at_its_coordinates(experiment, tmp_path, shard_points
     changed = replace(experiment, shard_points=shard_points, perturbation_seed_step=seed_step)
     value = run(changed, tmp_path).value.sel(method_name="last")
     assert value.dims == ("direction", "perturbation", "T", "coupling_xy", "coupling_yx", "run")
-    assert value.size == 2 * 2 * len(experiment.cells)
-    for T, (j, k), r in experiment.cells:
+    assert value.size == 2 * len(experiment.cells) == 2 * 2 * 24
+    for T, (j, k), r, _ in experiment.cells:
         x, y = systems.henon_bi(T, j * 0.01, k * 0.01, b_y=0.1, seed=101 * r)
         noisy = perturbations.noise_y(x, y, seed=7 + seed_step * r)[1]
         offset = 100 if T == 30 else 0
@@ -69,7 +70,7 @@ def test_each_nan_keeps_its_reason(experiment, tmp_path):
 
 
 def test_a_call_that_compiled_is_timed_again(experiment):
-    (shard,), calls = experiment.shards, []
+    (shard,), calls = experiment.shards(), []
     kernel, index = numba.njit(lambda: 0), experiment.methods["last"].function
 
     def compiles_late(x, y):
@@ -77,15 +78,15 @@ def test_a_call_that_compiled_is_timed_again(experiment):
         return index(x, y)
 
     experiment.methods["last"] = Method(compiles_late, {20: {}, 30: {}})
-    estimate(shard, "last", list(perturb(shard, simulate(shard))))
-    assert len(calls) == shard.pairs + 1
+    estimate(shard, "last")
+    assert len(calls) == len(shard.cells) + 1
 
 
 def test_an_error_in_an_index_names_the_cell(experiment):
-    (shard,) = experiment.shards
+    (shard,) = experiment.shards()
     experiment.methods["last"] = Method(lambda x, y: 1 / 0, {20: {}})
     with pytest.raises(ZeroDivisionError, match=r"T = 20, coupling 0\.00, 0\.02, run 0 scale_x"):
-        estimate(shard, "last", perturb(shard, simulate(shard)))
+        estimate(shard, "last")
 
 
 def test_truncated_files_are_refused(experiment, tmp_path):
@@ -93,7 +94,7 @@ def test_truncated_files_are_refused(experiment, tmp_path):
     for path in tmp_path.iterdir():
         path.write_bytes(path.read_bytes()[:-40])
     with pytest.raises(ValueError, match="delete it"):
-        next(read_series(tmp_path / "series", experiment.cells, experiment.variants))
+        next(read_series(tmp_path / "series", experiment.cells))
     with pytest.raises(ValueError, match="delete it"):
         read_estimates(tmp_path / "estimates")
     with pytest.raises(OSError, match=r"cube\.nc"):

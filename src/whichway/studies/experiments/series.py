@@ -16,7 +16,8 @@ import numpy as np
 from whichway.core.arrays import Pair
 from whichway.core.atomic import replacing
 from whichway.plugins import PluginFailure
-from whichway.studies.paper.experiment import Cell, Shard
+from whichway.studies.experiments.cells import Cell
+from whichway.studies.sweep import Shard
 from whichway.systems.orbit import DivergenceError
 
 _BYTES_PER_POINT = 16
@@ -34,11 +35,16 @@ class _Failed(tuple):
         return pair
 
 
+def simulations(shard: Shard) -> Sequence[Cell]:
+    """One cell for each simulation: those of its other perturbations follow it in the shard."""
+    return shard.cells[:: len(shard.sweep.perturbations) or 1]
+
+
 def simulate(shard: Shard) -> Iterator[Pair]:
-    """Yield each cell's series. One that diverges is all NaN, so that the sweep goes on."""
-    system, options = shard.experiment.system
-    for cell in shard.cells:
-        couplings = dict(zip(shard.experiment.hundredths, cell.couplings, strict=True))
+    """Yield each simulation. One that diverges is all NaN, so that the sweep goes on."""
+    system, options = shard.sweep.system
+    for cell in simulations(shard):
+        couplings = dict(zip(shard.sweep.hundredths, cell.couplings, strict=True))
         try:
             yield system(cell.T, **couplings, **options, seed=cell.seed)
         except DivergenceError:
@@ -60,13 +66,13 @@ def why_absent(pair: Pair) -> str:
 
 
 def perturb(shard: Shard, clean: Iterable[Pair]) -> Iterator[Pair]:
-    """Yield each of the experiment's perturbations of each cell's series."""
-    experiment = shard.experiment
+    """Yield each of the experiment's perturbations of each simulation."""
+    experiment = shard.sweep
     steps = [
         (function, options, inspect.signature(function).parameters.get("seed"))
         for function, options in experiment.perturbations.values()
     ]
-    for cell, pair in zip(shard.cells, clean, strict=True):
+    for cell, pair in zip(simulations(shard), clean, strict=True):
         for function, options, seed in steps:
             if seed is not None:
                 first = options.get("seed", seed.default)
@@ -81,7 +87,7 @@ def perturb(shard: Shard, clean: Iterable[Pair]) -> Iterator[Pair]:
 def made_afresh(shard: Shard) -> Iterator[Pair]:
     """Yield the pairs that the shard's indices read, with no file between the steps."""
     clean = simulate(shard)
-    return perturb(shard, clean) if shard.experiment.perturbations else clean
+    return perturb(shard, clean) if shard.sweep.perturbations else clean
 
 
 def write_series(pairs: Iterable[Pair], path: str | Path) -> None:
@@ -97,9 +103,9 @@ def write_series(pairs: Iterable[Pair], path: str | Path) -> None:
             file.write(json.dumps(errors).encode())
 
 
-def read_series(path: str | Path, cells: Sequence[Cell], variants: int = 1) -> Iterator[Pair]:
-    """Yield the `variants` pairs of each cell."""
-    lengths = [cell.T for cell in cells for _ in range(variants)]
+def read_series(path: str | Path, cells: Sequence[Cell]) -> Iterator[Pair]:
+    """Yield the pair of each cell."""
+    lengths = [cell.T for cell in cells]
     expected, found = _BYTES_PER_POINT * sum(lengths), Path(path).stat().st_size
     with open(path, "rb") as file:
         file.seek(expected)

@@ -4,13 +4,15 @@ from pathlib import Path
 import pytest
 
 from whichway import indices
-from whichway.studies.paper.experiment import Method
-from whichway.studies.paper.plan import Plan
+from whichway.studies.experiments.experiment import Method
+from whichway.studies.plan import Plan
 
 
 @pytest.fixture
 def planned(experiment):
-    methods = {name: Method(indices.INDICES[name], {}) for name in ("te_hist", "ctir")}
+    methods = {
+        name: Method(indices.INDICES[name], {20: {}, 30: {}}) for name in ("te_hist", "ctir")
+    }
     return replace(experiment, methods=methods)
 
 
@@ -22,14 +24,14 @@ def touch(path):
 def test_estimates_outrank_simulations_and_cheap_experiments_go_first(planned, tmp_path):
     cheap = replace(planned, name="cheap", runs=[0])
     plan = Plan([planned, cheap], tmp_path)
-    shards = [*cheap.shards, *planned.shards]
+    shards = [*cheap.shards(), *planned.shards()]
     order = [plan.priority(shard, method) for shard in shards for method in ("ctir", "te_hist")]
     order += [plan.priority(shard) for shard in shards]
     assert order == sorted(set(order), reverse=True)
 
 
 def test_a_resumed_run_keeps_its_series_and_drops_outdated_ones(planned, tmp_path):
-    (shard,) = planned.shards
+    (shard,) = planned.shards()
     first = Plan([planned], tmp_path)
     series = Path(first.series(shard, 0))
     touch(series)
