@@ -12,6 +12,7 @@ dependencies:
   - numba>=0.62
   - numpy>=2.0
   - pandas>=2.2
+  - pooch>=1.9.0
   - pyarrow>=17
   - pyyaml>=6
   - rich>=13.9

@@ -2,8 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import xarray as xr
@@ -46,6 +47,14 @@ def values_checksum(cube: xr.Dataset) -> str:
     values = cube.value.values
     # NaN has many bit patterns, and processors differ in which they produce.
     return hashlib.sha256(np.where(np.isnan(values), np.nan, values).astype("<f8").data).hexdigest()
+
+
+def attributes(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Store all but numbers and texts as JSON, since NetCDF has no nested attributes."""
+    return {
+        key: value if isinstance(value, str | int | float) else json.dumps(value, default=str)
+        for key, value in values.items()
+    }
 
 
 def coded(texts: xr.Variable) -> xr.Variable:

@@ -9,12 +9,13 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from whichway.core.arrays import Array, Pair
+from whichway.core.arrays import Pair
+from whichway.core.series import standardised
 
 
 def standardise(x: ArrayLike, y: ArrayLike) -> Pair:
     """Give both series mean 0 and population standard deviation 1. A constant becomes 0."""
-    x, y = map(_z_scores, _copies(x, y))
+    x, y = (standardised(one, ~np.isnan(one), flat=0) for one in _copies(x, y))
     return x, y
 
 
@@ -94,14 +95,6 @@ def _copies(x: ArrayLike, y: ArrayLike) -> Pair:
     if x.ndim != 1 or x.shape != y.shape:
         raise ValueError(f"expected two series of one length, not shapes {x.shape} and {y.shape}")
     return x, y
-
-
-def _z_scores(series: Array) -> Array:
-    present = series[~np.isnan(series)]
-    # Rounding in the mean can give a constant a standard deviation above 0.
-    if len(present) == 0 or present.min() == present.max():
-        return 0.0 * series
-    return (series - present.mean()) / present.std()
 
 
 def _blank(x: ArrayLike, y: ArrayLike, probability: float, seed: int) -> Pair:

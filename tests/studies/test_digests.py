@@ -13,6 +13,7 @@ SOURCES = {
     "kernels/__init__.py": "LIMIT = 1",
     "kernels/tree.py": "from toy import shared",
     "kernels/unused.py": "",
+    "kernels/templates/page.html": "",
 }
 BEHIND_ONE = {
     "indices/one.py",
@@ -20,6 +21,7 @@ BEHIND_ONE = {
     "shared.py",
     "kernels/__init__.py",
     "kernels/tree.py",
+    "kernels/templates/page.html",
 }
 
 
@@ -28,7 +30,16 @@ BEHIND_ONE = {
     [
         ("toy.indices.one", BEHIND_ONE),
         ("indices/two.py", BEHIND_ONE | {"indices/two.py"}),
-        ("kernels", {"kernels/__init__.py", "kernels/tree.py", "kernels/unused.py", "shared.py"}),
+        (
+            "kernels",
+            {
+                "kernels/__init__.py",
+                "kernels/tree.py",
+                "kernels/unused.py",
+                "shared.py",
+                "kernels/templates/page.html",
+            },
+        ),
     ],
 )
 def test_a_digest_follows_imports_and_nothing_else(tmp_path, name, expected):

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from whichway.core.atomic import replacing
+from whichway.core.atomic import write_text
 from whichway.cubes import open_cube
 from whichway.studies.calibration.study import claims, error_rates
 from whichway.studies.jobs import job
@@ -11,6 +11,5 @@ from whichway.studies.tables import save
 with job(snakemake.log[0], snakemake.threads):
     found = [claims(open_cube(path)) for path in snakemake.input]
     for runs, path in zip(found, snakemake.output.claims, strict=True):
-        with replacing(path) as partial:
-            runs.to_csv(partial, index=False)
+        write_text(path, runs.to_csv(index=False, lineterminator="\n"))
     save(error_rates(pd.concat(found)), snakemake.output.tables)

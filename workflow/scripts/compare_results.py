@@ -1,11 +1,9 @@
 """Write the verification report, whatever its verdict."""
 
-from whichway.core.atomic import replacing
 from whichway.cubes import open_cubes
 from whichway.studies.jobs import job
 from whichway.studies.paper.verification import verify, write_report
 
 with job(snakemake.log[0], snakemake.threads):
     report = verify(open_cubes(snakemake.input.cubes), snakemake.params.published)
-    with replacing(snakemake.output.markdown) as markdown, replacing(snakemake.output.json) as json:
-        write_report(report, markdown, json)
+    write_report(report, snakemake.output.markdown, snakemake.output.json)

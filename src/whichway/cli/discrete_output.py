@@ -1,6 +1,5 @@
 """What `whichway discrete` finds, on the terminal and as JSON, CSV and plots."""
 
-import json
 from pathlib import Path
 
 import pandas as pd
@@ -10,6 +9,7 @@ from rich.table import Table
 
 from whichway import __version__, discrete
 from whichway.cli.discrete_columns import Columns
+from whichway.cli.export import json_text, records, write_csv
 from whichway.cli.terminal import printable
 from whichway.core.atomic import replacing
 from whichway.discrete import writeup
@@ -75,14 +75,14 @@ class Findings:
             if self.conditions:
                 names["conditions"] = ", ".join(self.conditions)
                 table["condition_states"] = ", ".join(map(str, table["condition_states"][0]))
-            _write_csv(table.assign(**names)[[*names, *table]], out)
+            write_csv(table.assign(**names)[[*names, *table]], out)
         if local and self.estimate:
             frame, grid = self.estimate.local_frame(), self.columns.grid
             samples = self.estimate.transitions.samples
             if grid.time is not None:
                 frame.insert(0, "time", grid.time[samples])
             frame.insert(0, "row", grid.rows[samples] + 1)
-            _write_csv(frame, local)
+            write_csv(frame, local)
 
     def _plot(self, path: Path) -> None:
         from matplotlib.figure import Figure
@@ -113,13 +113,13 @@ class Findings:
             "conditions": self.conditions,
             "states": {str(name): own.tolist() for name, own in zip(names, values, strict=True)},
             "shifts": self.shifts,
-            "table": self.table.astype(object).where(self.table.notna(), None).to_dict("records"),
+            "table": records(self.table),
             "report": self.report,
             "notes": self.columns.notes,
             "whichway_version": __version__,
             "format_version": FORMAT_VERSION,
         }
-        return json.dumps(content, indent=2, allow_nan=False, default=str)
+        return json_text(content)
 
     def show(self, written: list[Path]) -> None:
         console = Console(markup=False, emoji=False, highlight=False)
@@ -150,11 +150,3 @@ class Findings:
             cells = ((row[name], spec) for name, (_, spec) in shown.items())
             table.add_row(*("" if pd.isna(value) else format(value, spec) for value, spec in cells))
         return table
-
-
-def _write_csv(table: pd.DataFrame, path: Path) -> None:
-    from whichway.cli.export import inert
-
-    text = {name: column.map(inert) for name, column in table.items() if column.dtype.kind == "O"}
-    with replacing(path) as partial:
-        table.assign(**text).to_csv(partial, index=False)

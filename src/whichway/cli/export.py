@@ -1,50 +1,68 @@
-"""An analysis as JSON, CSV or NetCDF."""
+"""What the commands save: JSON, CSV and, for an analysis, NetCDF."""
 
 import json
 import math
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
 
 from whichway import __version__
-from whichway.analysis import Analysis
 from whichway.core.atomic import replacing
+
+if TYPE_CHECKING:
+    from whichway.analysis import Analysis
 
 FORMAT_VERSION = 1
 # A spreadsheet takes a cell that starts with one of these for a formula.
 _FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
 
-def as_json(analysis: Analysis) -> str:
+def json_text(content: dict[str, Any]) -> str:
+    return json.dumps(content, indent=2, allow_nan=False, default=str)
+
+
+def records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """The rows, with None for whatever is missing or infinite."""
+    known = table.notna() & ~table.isin([math.inf, -math.inf])
+    return table.astype(object).where(known, None).to_dict("records")
+
+
+def write_csv(table: pd.DataFrame, path: Path) -> None:
+    def inert(value: Any) -> Any:
+        return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA) else value
+
+    text = {name: column.map(inert) for name, column in table.items() if column.dtype.kind == "O"}
+    with replacing(path) as partial:
+        table.assign(**text).to_csv(partial, index=False)
+
+
+def as_json(analysis: "Analysis") -> str:
     """The links, the verdicts, the table's rows and all that explains them."""
-    rows = [
-        {key: _finite(value) for key, value in row.items()}
-        for row in analysis.table.to_dict("records")
-    ]
-    return json.dumps(_about(analysis) | {"table": rows}, indent=2, allow_nan=False, default=str)
+    return json_text(_about(analysis) | {"table": records(analysis.table)})
 
 
-def write_table(analysis: Analysis, path: Path) -> None:
+def write_table(analysis: "Analysis", path: Path) -> None:
     """Save the table in the format of the path's suffix, whole or not at all."""
     table = analysis.table.astype({"source": str, "target": str})
-    with replacing(path) as partial:
-        if path.suffix.lower() == ".csv":
-            table.map(inert).to_csv(partial, index=False)
-            return
-        import xarray as xr
+    if path.suffix.lower() == ".csv":
+        return write_csv(table, path)
+    import xarray as xr
 
-        attributes = {
-            key: value if isinstance(value, str | int | float) else json.dumps(value, default=str)
-            for key, value in _about(analysis).items()
-        }
-        variables = {name: ("row", column.to_numpy()) for name, column in table.items()}
-        try:
-            xr.Dataset(variables, attrs=attributes).to_netcdf(partial, engine="netcdf4")
-        except RuntimeError as error:
-            # This is how the NetCDF library reports a full disk.
-            raise OSError(f"cannot write {path}: {error}") from error
+    from whichway.cubes import attributes
+
+    variables = {name: ("row", column.to_numpy()) for name, column in table.items()}
+    try:
+        with replacing(path) as partial:
+            xr.Dataset(variables, attrs=attributes(_about(analysis))).to_netcdf(
+                partial, engine="netcdf4"
+            )
+    except RuntimeError as error:
+        # This is how the NetCDF library reports a full disk.
+        raise OSError(f"cannot write {path}: {error}") from error
 
 
-def _about(analysis: Analysis) -> dict[str, Any]:
+def _about(analysis: "Analysis") -> dict[str, Any]:
     return {
         "links": analysis.links,
         "verdicts": [
@@ -60,11 +78,3 @@ def _about(analysis: Analysis) -> dict[str, Any]:
         "whichway_version": __version__,
         "format_version": FORMAT_VERSION,
     }
-
-
-def _finite(value: Any) -> Any:
-    return None if isinstance(value, float) and not math.isfinite(value) else value
-
-
-def inert(value: Any) -> Any:
-    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA) else value

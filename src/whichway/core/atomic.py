@@ -25,6 +25,11 @@ def replacing(path: str | Path) -> Iterator[Path]:
         _remove(partial)
 
 
+def write_text(path: str | Path, text: str) -> None:
+    with replacing(path) as partial:
+        partial.write_text(text, encoding="utf-8", errors="replace")
+
+
 def _remove(path: Path) -> None:
     if path.is_dir():
         shutil.rmtree(path)

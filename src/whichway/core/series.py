@@ -75,6 +75,14 @@ def prepare(
     return standardise and values.shape[1] > 1 and not spreads.any()
 
 
+def standardised(values: Array, rows: Array, flat: float = 1e-12) -> Array:
+    """Scale columns by their `rows`. One whose standard deviation is at most `flat` becomes 0."""
+    seen = values[rows] if len(values[rows]) else np.zeros(1)
+    # Rounding in the mean can give a constant a standard deviation above 0.
+    spread = seen.std(axis=0) * (np.ptp(seen, axis=0) > 0)
+    return (values - seen.mean(axis=0)) / np.where(spread > flat, spread, np.inf)
+
+
 def own_noise(values: Array, seed: int) -> Array:
     """Standard normal noise, seeded also by the ups and downs of `values`.
 

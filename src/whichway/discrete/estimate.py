@@ -2,9 +2,8 @@
 
 from typing import TYPE_CHECKING, Any, Unpack
 
-import numpy as np
-
 from whichway.core.arrays import Array
+from whichway.core.embedding import trial_of
 from whichway.core.series import SeriesLike
 from whichway.discrete import writeup
 from whichway.discrete.settings import SETTINGS, Past, PerCondition, pasts
@@ -67,7 +66,7 @@ class TransferEntropy:
         import pandas as pd
 
         states, samples = self.transitions.states, self.transitions.samples
-        trials = np.searchsorted(states.ends, samples, side="right")
+        trials = trial_of(samples, states.ends)
 
         def taken(series: int, step: int) -> Array:
             return states.values[series][states.codes[series, samples - step]]

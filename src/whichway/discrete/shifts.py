@@ -8,7 +8,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from whichway.core.arrays import Array
-from whichway.core.montecarlo import plus_one
+from whichway.core.montecarlo import Test, plus_one
 from whichway.core.parallel import spread
 from whichway.core.series import SeriesLike
 from whichway.discrete import _loops, writeup
@@ -22,32 +22,19 @@ _TASK_ROWS = 2_000_000
 _FEWEST_SHIFTS = 16
 
 
-@dataclass(frozen=True, eq=False)
-class ShiftTest:
-    """An estimate beside those from shifted sources.
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ShiftTest(Test):
+    """A `Test` whose `null` has the estimate in bits after each of the declared `shifts`.
 
-    Attributes
-    ----------
-    observed
-        The estimate, with its support and local values.
-    shifts, null
-        The declared shifts, and the estimate in bits after each.
-    p
-        (1 + the number of surrogates at or above the estimate) / (the number of shifts + 1).
+    `observed` is the estimate, with its support and local values.
     """
 
     observed: TransferEntropy
     shifts: Array = field(repr=False)
-    null: Array = field(repr=False)
-    p: float
 
     @property
     def bits(self) -> float:
         return self.observed.bits
-
-    @property
-    def null_mean(self) -> float:
-        return float(self.null.mean())
 
     @property
     def centred(self) -> float:
@@ -58,14 +45,6 @@ class ShiftTest:
     def resolution(self) -> float:
         """The smallest p that this many shifts can give."""
         return 1 / (len(self.shifts) + 1)
-
-    @property
-    def note(self) -> str:
-        """As the estimate's, or why p is NaN."""
-        if self.observed.n and math.isnan(self.p):
-            shift = self.shifts[np.isnan(self.null).argmax()]
-            return f"after a shift of {shift}, every transition has a missing sample"
-        return self.observed.note
 
     def summary(self) -> dict[str, Any]:
         """The estimate's summary and the test's, as a row of the sensitivity grid."""
@@ -127,8 +106,12 @@ def against_shifts(observed: TransferEntropy, shifts: Iterable[int]) -> ShiftTes
         size = max(_TASK_ROWS // samples, _FEWEST_SHIFTS)
         tasks = [every[start : start + size] for start in range(0, len(every), size)]
         values = np.concatenate(spread(_estimator(transitions), tasks, rows=samples * len(every)))
-    p = math.nan if np.isnan(values).any() else plus_one(values[0], values[1:])
-    return ShiftTest(observed, every[1:], values[1:], p)
+    null, note = values[1:], observed.note
+    p = math.nan if np.isnan(values).any() else plus_one(values[0], null)
+    if observed.n and math.isnan(p):
+        shift = steps[np.isnan(null).argmax()]
+        note = f"after a shift of {shift}, every transition has a missing sample"
+    return ShiftTest(observed.bits, p, null, note, observed=observed, shifts=every[1:])
 
 
 def _estimator(transitions: Transitions) -> Callable[[Array], Array]:

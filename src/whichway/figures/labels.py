@@ -30,7 +30,7 @@ _VARIANTS = {
     "noise_y": "Noise on Y",
 }
 DIRECTIONS = {"xy": "X → Y", "yx": "Y → X"}
-SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 
 def experiment(name: str) -> str:
@@ -44,7 +44,7 @@ def variant(name: str) -> str:
 
 def length(T: int) -> str:
     power = round(math.log10(T))
-    return f"T = 10{SUPERSCRIPTS[power]}" if 10**power == T else f"T = {T}"
+    return f"T = 10{_SUPERSCRIPTS[power]}" if 10**power == T else f"T = {T}"
 
 
 def ordered_methods(names: Iterable[str]) -> list[str]:

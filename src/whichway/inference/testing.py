@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
 
 from whichway.core import checks
 from whichway.core.arrays import Array
-from whichway.core.montecarlo import plus_one
+from whichway.core.montecarlo import Test, plus_one
 from whichway.core.parallel import spread
 from whichway.core.results import Direction
 from whichway.core.series import SeriesLike, as_trials, is_trials
@@ -20,28 +20,6 @@ Method = Literal["shift", "block", "trials", "iaaft", "seasonal"]
 Recipe = Callable[[Any, np.random.Generator], SeriesLike]
 
 _MOST_SURROGATES = 10**7
-
-
-@dataclass(frozen=True)
-class Test:
-    """One direction's estimate against its surrogates.
-
-    `p` is (1 + surrogates that reach `value`) / (1 + surrogates). `null` holds their values, less
-    any on which the index was undefined. `note` explains a NaN, a doubtful value or a short null.
-    """
-
-    value: float
-    p: float
-    null: Array = field(repr=False, compare=False)
-    note: str = ""
-
-    @property
-    def null_mean(self) -> float:
-        return float(self.null.mean()) if len(self.null) else np.nan
-
-    @property
-    def null_sd(self) -> float:
-        return float(self.null.std()) if len(self.null) else np.nan
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import reprlib
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from whichway.core.arrays import Array
 from whichway.core.results import Result
 from whichway.plugins import PluginError
 
@@ -21,12 +21,12 @@ def as_result(found: Any, name: str, rows: int) -> Result:
     return Result(xy, yx, getattr(found, "n", rows), unit, note)
 
 
-def as_pair(found: Any, name: str, length: int) -> NDArray[np.float64]:
+def as_pair(found: Any, name: str, length: int) -> Array:
     """Turn `(x, y)` into the two rows of a new array."""
     return _numbers(found, (2, length), name, f"two series of {length} numbers each, (x, y)")
 
 
-def _numbers(found: Any, shape: tuple[int, ...], name: str, wanted: str) -> NDArray[np.float64]:
+def _numbers(found: Any, shape: tuple[int, ...], name: str, wanted: str) -> Array:
     try:
         array = np.ma.asarray(found) if np.ma.isMaskedArray(found) else np.asarray(found)
         if array.shape == shape and array.dtype.kind in "biuf":

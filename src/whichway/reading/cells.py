@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
+
+from whichway.core.arrays import Array
 
 WHITESPACE = " "
 
@@ -15,13 +16,13 @@ def evenly(count: int, most: int = 200) -> list[int]:
     return np.linspace(0, count - 1, min(count, most)).astype(int).tolist()
 
 
-def commonest(values: Sequence[int] | NDArray) -> int:
+def commonest(values: Sequence[int] | Array) -> int:
     """The most frequent of some counts; of several, the largest."""
     tally = np.bincount(values)
     return int(len(tally) - 1 - tally[::-1].argmax())
 
 
-def mask(flags: pa.Array) -> NDArray[np.bool_]:
+def mask(flags: pa.Array) -> Array:
     """Arrow's Booleans as NumPy's, with null as False."""
     return flags.fill_null(False).to_numpy(zero_copy_only=False)
 
@@ -44,7 +45,7 @@ class Cells:
     def __init__(
         self,
         rows: pa.ListArray,
-        lines: NDArray,
+        lines: Array,
         separator: str = "",
         comments: Sequence[list[str]] = (),
         notes: Sequence[str] = (),
@@ -63,7 +64,7 @@ class Cells:
     def row(self, number: int) -> list[str]:
         return self._flat[self._offsets[number] : self._offsets[number + 1]].to_pylist()
 
-    def column(self, number: int, rows: NDArray) -> pa.Array:
+    def column(self, number: int, rows: Array) -> pa.Array:
         """The cells of one column in some rows; blank where a row is too short."""
         places = pa.array(self._offsets[rows] + number, mask=self.counts[rows] <= number)
         return self._flat.take(places).fill_null("")

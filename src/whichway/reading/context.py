@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 import pyarrow as pa
-from numpy.typing import NDArray
+
+from whichway.core.arrays import Array
 
 
 class Context(NamedTuple):
@@ -11,10 +12,10 @@ class Context(NamedTuple):
 
     name: str
     word: str
-    places: NDArray
+    places: Array
     notes: list[str]
 
-    def first(self, text: pa.Array, where: NDArray) -> str:
+    def first(self, text: pa.Array, where: Array) -> str:
         """The first cell at which `where` holds, as in "'1,234' in line 7 of price"."""
         at = int(where.argmax())
         return f"{text[at].as_py()[:40]!r} in {self.word} {self.places[at]} of {self.name}"

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
+from whichway.core.arrays import Array
 from whichway.reading.cells import mask
 from whichway.reading.context import Context
 
@@ -80,13 +80,13 @@ def parse(text: pa.Array, context: Context) -> pd.Series | None:
     return column.dt.tz_localize("UTC") if zoned and moments.dtype.kind == "M" else column
 
 
-def _clock(parts: pa.StructArray) -> tuple[NDArray, bool]:
+def _clock(parts: pa.StructArray) -> tuple[Array, bool]:
     """The time since midnight less any offset, and whether there was an offset."""
 
-    def has(name: str, value: str) -> NDArray:
+    def has(name: str, value: str) -> Array:
         return mask(pc.equal(pc.struct_field(parts, name), value))
 
-    def number(name: str) -> NDArray:
+    def number(name: str) -> Array:
         digits = pc.replace_substring(pc.struct_field(parts, name).fill_null(""), ",", ".")
         return pc.utf8_lpad(digits, 1, "0").cast(pa.float64()).to_numpy()
 
@@ -112,12 +112,12 @@ def _simplified(day: str) -> str:
     return " ".join(word if word.isdigit() else word[:3] for word in words) + " 1" * ("w" in words)
 
 
-def _readings(days: pa.Array, clock: NDArray) -> list[tuple[str, NDArray]]:
+def _readings(days: pa.Array, clock: Array) -> list[tuple[str, Array]]:
     """Each different way to read as many of the dates as can be read."""
     coded = days.dictionary_encode()
     distinct = pd.Series([_simplified(day) for day in coded.dictionary.to_pylist()], dtype=object)
     probe = distinct[:: max(len(distinct) // 20, 1)]
-    found: list[tuple[str, NDArray]] = []
+    found: list[tuple[str, Array]] = []
     for form, order in _FORMATS.items():
         if 2 * pd.to_datetime(probe, format=form, errors="coerce").count() < (probe != "").sum():
             continue
@@ -140,12 +140,12 @@ def _in_one_run(parsed: pd.Series) -> pd.Series:
     return parsed.mask(late, parsed - pd.DateOffset(years=100))
 
 
-def _likeliest(readings: list[tuple[str, NDArray]], text: pa.Array, context: Context) -> NDArray:
+def _likeliest(readings: list[tuple[str, Array]], text: pa.Array, context: Context) -> Array:
     """The reading under which the dates are clearly the more evenly spaced."""
     if len(readings) == 1:
         return readings[0][1]
 
-    def unevenness(moments: NDArray) -> float:
+    def unevenness(moments: Array) -> float:
         steps = np.diff(np.unique(moments[~np.isnat(moments)])).astype(float)
         if not len(steps):
             return 0.0

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
+from whichway.core.arrays import Array
 from whichway.reading.cells import mask
 from whichway.reading.context import Context
 
@@ -55,7 +55,7 @@ def decimal_mark(sample: Iterable[str], separator: str) -> str:
     return UNKNOWN if separator == ";" or (commas and separator != ",") else "."
 
 
-def plain(text: pa.Array, decimal: str) -> NDArray | None:
+def plain(text: pa.Array, decimal: str) -> Array | None:
     """The quick way, if every cell is null or a number as programs write them."""
     for kind in [pa.int64(), pa.float64()] if decimal == "." else [pa.int64()]:
         with contextlib.suppress(pa.ArrowInvalid):
@@ -65,7 +65,7 @@ def plain(text: pa.Array, decimal: str) -> NDArray | None:
     return None
 
 
-def parse(text: pa.Array, context: Context, decimal: str) -> NDArray:
+def parse(text: pa.Array, context: Context, decimal: str) -> Array:
     """The numbers, with NaN for null and for anything else."""
     bare = text
     point, comma = _matches(bare, _POINT), _matches(bare, _COMMA)
@@ -90,7 +90,7 @@ def parse(text: pa.Array, context: Context, decimal: str) -> NDArray:
     return digits.cast(pa.float64()).to_numpy(zero_copy_only=False)
 
 
-def _matches(text: pa.Array, pattern: str) -> NDArray:
+def _matches(text: pa.Array, pattern: str) -> Array:
     return mask(pc.match_substring_regex(text, pattern))
 
 
@@ -102,7 +102,7 @@ def _undecorated(text: pa.Array) -> pa.Array:
     return pc.replace_substring_regex(text, _UNIT, "") if len(units) == 1 else text
 
 
-def _only_mark(text: pa.Array, numeric: NDArray, context: Context) -> str:
+def _only_mark(text: pa.Array, numeric: Array, context: Context) -> str:
     """The decimal mark of a column in which every mark has three digits after it."""
     marked = numeric & _matches(text, "[.,]")
     if not marked.any():

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
+from whichway.core.arrays import Array
 from whichway.reading import layout, limits, names, numbers
 from whichway.reading.cells import WHITESPACE, Cells, commonest, evenly, mask
 from whichway.reading.columns import typed
@@ -41,7 +41,7 @@ def to_frame(cells: Cells) -> pd.DataFrame:
     return frame
 
 
-def _aligned(header: list[str], cells: Cells, rows: NDArray) -> list[str]:
+def _aligned(header: list[str], cells: Cells, rows: Array) -> list[str]:
     """One name, perhaps blank, for each column."""
     count, reach = commonest(cells.counts[rows]), commonest(cells.reach[rows])
     if not header or reach <= len(np.trim_zeros(header, "b")) or count <= len(header):
@@ -55,7 +55,7 @@ def _aligned(header: list[str], cells: Cells, rows: NDArray) -> list[str]:
     return header
 
 
-def _check_lengths(cells: Cells, rows: NDArray, width: int) -> None:
+def _check_lengths(cells: Cells, rows: Array, width: int) -> None:
     wrong, fix = cells.reach[rows] > width, "give each column a name"
     if cells.separator == WHITESPACE:
         # There is no telling which value a short row lacks.
@@ -71,7 +71,7 @@ def _check_lengths(cells: Cells, rows: NDArray, width: int) -> None:
         )
 
 
-def _check_one_table(cells: Cells, rows: NDArray, header: list[str]) -> None:
+def _check_one_table(cells: Cells, rows: Array, header: list[str]) -> None:
     """Refuse files joined end to end, whose joins would pass for links."""
     again = rows
     for place, name in enumerate(header):

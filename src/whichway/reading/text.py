@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from bs4.dammit import UnicodeDammit
-from numpy.typing import NDArray
 
+from whichway.core.arrays import Array
 from whichway.reading import limits
 from whichway.reading.cells import WHITESPACE, Cells, commonest, evenly, mask
 from whichway.reading.columns import is_value
@@ -96,7 +96,7 @@ def _with_names_quoted(body: pa.Array) -> pa.Array:
     return pa.concat_arrays([pa.array(head, pa.string()), body[_HEADER_LINES:]])
 
 
-def _rows(body: pa.Array, separator: str, lines: NDArray) -> tuple[pa.ListArray, NDArray]:
+def _rows(body: pa.Array, separator: str, lines: Array) -> tuple[pa.ListArray, Array]:
     """The rows, and the line on which each starts."""
     if separator != WHITESPACE:
         limits.check_shape(len(body), commonest(pc.count_substring(body, separator).to_numpy()) + 1)
@@ -114,7 +114,7 @@ def _rows(body: pa.Array, separator: str, lines: NDArray) -> tuple[pa.ListArray,
     return pa.concat_arrays([rows, rest]), np.append(starts, rest_starts)
 
 
-def _quoted_rows(body: list[str], separator: str, lines: NDArray) -> tuple[pa.ListArray, NDArray]:
+def _quoted_rows(body: list[str], separator: str, lines: Array) -> tuple[pa.ListArray, Array]:
     # The blank line at the end comes back as a row of its own only if every quote was closed.
     reader = _reader((f"{line}\n" for line in [*body, ""]), separator)
     flat: list[str] = []

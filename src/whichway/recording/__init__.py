@@ -4,8 +4,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from numpy.typing import NDArray
-
+from whichway.core.arrays import Array
 from whichway.reading.names import listed
 from whichway.recording import sources, values
 from whichway.recording.arranging import arrange
@@ -32,10 +31,10 @@ class Recording:
         Sentences on what was found, assumed and left out.
     """
 
-    series: dict[Hashable, NDArray]
-    conditions: dict[Hashable, NDArray]
-    ends: NDArray
-    time: NDArray | None
+    series: dict[Hashable, Array]
+    conditions: dict[Hashable, Array]
+    ends: Array
+    time: Array | None
     step: str
     unusable: dict[Hashable, str]
     notes: list[str]
@@ -69,7 +68,7 @@ def as_recording(
     grid = arrange(table, time=time, trial=trial, keep=[*(asked or []), *given])
 
     notes, labels = [*table.notes, *grid.notes], []
-    found: dict[Hashable, NDArray] = {}
+    found: dict[Hashable, Array] = {}
     unusable: dict[Hashable, str] = {}
     unclaimed = [name for name in table.columns if name not in [*grid.used, *table.index]]
     for name in dict.fromkeys([*(unclaimed if asked is None else asked), *given]):

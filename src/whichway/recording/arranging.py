@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from whichway.core.arrays import Array
 from whichway.reading import names
 from whichway.recording import axes, spacing, trials
 from whichway.recording.axes import Axis
@@ -60,7 +60,7 @@ def arrange(
     return replace(grid, used=[*used, *unused], notes=[*notes, *grid.notes])
 
 
-def _as_they_come(groups: NDArray) -> Grid:
+def _as_they_come(groups: Array) -> Grid:
     # A label that returns after a long run starts a new trial; quick turns are interleaved trials.
     runs = trials.blocks(groups)
     if (runs[-1] + 1) * trials.SHORTEST <= len(groups):
@@ -69,7 +69,7 @@ def _as_they_come(groups: NDArray) -> Grid:
 
 
 def _by_time(
-    axis: Axis, groups: NDArray, table: Table, spare: Mapping[Hashable, pd.Series], notes: list[str]
+    axis: Axis, groups: Array, table: Table, spare: Mapping[Hashable, pd.Series], notes: list[str]
 ) -> Grid:
     ticks = axis.ticks
     rows = np.flatnonzero(~np.isnan(ticks))
@@ -112,7 +112,7 @@ def _by_time(
     return replace(spacing.lay_out(rows, ticks[order], groups[order], axis.labels[rows]), used=used)
 
 
-def _without_clock_changes(ticks: NDArray, dates: NDArray, notes: list[str]) -> NDArray:
+def _without_clock_changes(ticks: Array, dates: Array, notes: list[str]) -> Array:
     """Undo jumps of one hour in the small hours of a Sunday in spring or autumn."""
     steps = np.diff(ticks)
     if not len(steps) or not 0 < (usual := np.median(steps)) <= 12 * _HOUR:
@@ -132,7 +132,7 @@ def _without_clock_changes(ticks: NDArray, dates: NDArray, notes: list[str]) -> 
     return ticks - np.cumsum(shifts)
 
 
-def _repeated(axis: Axis, rows: NDArray, ticks: NDArray, groups: NDArray, at: int) -> str:
+def _repeated(axis: Axis, rows: Array, ticks: Array, groups: Array, at: int) -> str:
     first, second = sorted(rows[(ticks == ticks[at]) & (groups == groups[at])][:2] + 1)
     return (
         f"{axis.title} is {spacing.spelled(axis.labels[rows[at]])} in both data rows {first} and "

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from whichway.core.arrays import Array
 from whichway.reading import names
 from whichway.recording import calendars
 from whichway.recording.values import numeric
@@ -24,14 +24,14 @@ class Axis(NamedTuple):
     """A time for each row, as dates, durations or numbers, and the columns that it came from."""
 
     names: list[Hashable]
-    labels: NDArray
+    labels: Array
 
     @property
     def title(self) -> str:
         return " + ".join(map(str, self.names))
 
     @property
-    def ticks(self) -> NDArray:
+    def ticks(self) -> Array:
         """Floats from about 0, in seconds for dates and durations; NaN where there is no time."""
         known = np.isfinite(self.labels)
         if not known.any():
@@ -41,7 +41,7 @@ class Axis(NamedTuple):
         return np.where(known, since / unit, np.nan)
 
 
-def named(name: Hashable, columns: Mapping[Hashable, pd.Series], trials: NDArray) -> Axis:
+def named(name: Hashable, columns: Mapping[Hashable, pd.Series], trials: Array) -> Axis:
     """The axis in the column `name`, completed by the time of day or the month if it needs them."""
     labels = _labels(name, columns[name])
     if labels is None or not np.isfinite(labels).any():
@@ -55,7 +55,7 @@ def named(name: Hashable, columns: Mapping[Hashable, pd.Series], trials: NDArray
 
 
 def recognised(
-    columns: Mapping[Hashable, pd.Series], index: list[Hashable], trials: NDArray
+    columns: Mapping[Hashable, pd.Series], index: list[Hashable], trials: Array
 ) -> tuple[Axis | None, list[Hashable]]:
     """The likeliest axis, and every column that tells the time or numbers the rows."""
     plain = {name: _labels(name, column) for name, column in columns.items()}
@@ -92,7 +92,7 @@ def recognised(
     return best, [name for name in columns if name in (*clocks, *spare, *cyclic)]
 
 
-def _labels(name: Hashable, column: pd.Series) -> NDArray | None:
+def _labels(name: Hashable, column: pd.Series) -> Array | None:
     if isinstance(column.dtype, pd.DatetimeTZDtype):
         # Days follow the wall clock; anything finer is even only in UTC.
         local = column.dt.tz_localize(None)
@@ -133,18 +133,18 @@ def _dated(columns: Mapping[Hashable, pd.Series]) -> list[Axis]:
     return dates + joined + [Axis(one.names, _past_midnight(one.labels)) for one in clocks]
 
 
-def _past_midnight(clock: NDArray) -> NDArray:
+def _past_midnight(clock: Array) -> Array:
     """Times of day that run on from 23:59 to 24:00."""
     steps = np.diff(clock, prepend=clock[:1])
     return clock + np.cumsum((steps < -0.75 * _DAY.astype("m8[s]")) & (steps > -_DAY)) * _DAY
 
 
-def _repeats(ticks: NDArray, trials: NDArray) -> int:
+def _repeats(ticks: Array, trials: Array) -> int:
     """How many rows have no time of their own."""
     return int((pd.DataFrame({"a": ticks, "b": trials}).duplicated() | np.isnan(ticks)).sum())
 
 
-def _finest(axes: list[Axis], trials: NDArray) -> Axis:
+def _finest(axes: list[Axis], trials: Array) -> Axis:
     """The first axis that tells about as many rows apart as any."""
     if len(axes) == 1:
         return axes[0]
@@ -152,14 +152,14 @@ def _finest(axes: list[Axis], trials: NDArray) -> Axis:
     return axes[int(np.argmax(repeats <= repeats.min() + 0.05 * len(trials)))]
 
 
-def _one_way(ticks: NDArray, trials: NDArray) -> bool:
+def _one_way(ticks: Array, trials: Array) -> bool:
     order = np.argsort(trials, kind="stable")
     steps = np.diff(ticks[order])[np.diff(trials[order]) == 0]
     up, down = (steps > 0).sum(), (steps < 0).sum()
     return bool(max(up, down) >= 0.8 * (up + down))
 
 
-def _fills_a_grid(ticks: NDArray, trials: NDArray) -> bool:
+def _fills_a_grid(ticks: Array, trials: Array) -> bool:
     """Whether the values, in whatever order, are different and mostly one step apart."""
     steps = np.diff(np.unique(ticks[~np.isnan(ticks)]))
     if len(steps) < 3 or _repeats(ticks, trials) > 0.01 * len(ticks):
@@ -167,11 +167,11 @@ def _fills_a_grid(ticks: NDArray, trials: NDArray) -> bool:
     return bool(np.mean(abs(steps / np.median(steps) - 1) < 0.12) >= 0.6)
 
 
-def _is_ramp(steps: NDArray) -> bool:
+def _is_ramp(steps: Array) -> bool:
     return len(steps) > 2 and steps[0] != 0 and np.allclose(steps, steps[0], rtol=1e-6, atol=0)
 
 
-def _counts(steps: NDArray, ticks: NDArray) -> bool:
+def _counts(steps: Array, ticks: Array) -> bool:
     """Whether a column goes up by one step, but for rounding, gaps and fresh starts."""
     if len(steps) < 3 or (usual := np.median(steps)) <= 0:
         return False

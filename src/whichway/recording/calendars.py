@@ -4,8 +4,8 @@ from collections.abc import Hashable, Mapping
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from whichway.core.arrays import Array
 from whichway.reading.names import plain
 from whichway.recording.values import numeric
 
@@ -27,7 +27,7 @@ _WORDS = {
 }
 _SECONDS = {"day": 86400, "hour": 3600, "minute": 60, "second": 1}
 
-Parts = dict[str, tuple[Hashable, NDArray]]
+Parts = dict[str, tuple[Hashable, Array]]
 
 
 def parts(columns: Mapping[Hashable, pd.Series]) -> Parts:
@@ -51,12 +51,12 @@ def parts(columns: Mapping[Hashable, pd.Series]) -> Parts:
     return found
 
 
-def _ticks(steps: NDArray, known: NDArray) -> bool:
+def _ticks(steps: Array, known: Array) -> bool:
     moves = steps[steps != 0]
     return bool(max(np.mean(moves > 0), np.mean(moves < 0)) >= 0.75 or known.min() > 1000)
 
 
-def assembled(found: Parts) -> tuple[list[Hashable], NDArray] | None:
+def assembled(found: Parts) -> tuple[list[Hashable], Array] | None:
     """The dates that a year and its finer parts give, and the columns used."""
     finer = [part for part in ("month", "quarter", "day", "week") if part in found]
     if "year" not in found or not finer:
@@ -81,7 +81,7 @@ def assembled(found: Parts) -> tuple[list[Hashable], NDArray] | None:
     return [found[part][0] for part in used], _dates(months, seconds)
 
 
-def time_of_day(found: Parts) -> tuple[list[Hashable], NDArray] | None:
+def time_of_day(found: Parts) -> tuple[list[Hashable], Array] | None:
     """The time since midnight from an hour and any finer parts, and the columns used."""
     if "hour" not in found:
         return None
@@ -90,11 +90,11 @@ def time_of_day(found: Parts) -> tuple[list[Hashable], NDArray] | None:
     return [found[part][0] for part in used], seconds.astype("m8[s]")
 
 
-def _dates(months: NDArray, seconds: NDArray) -> NDArray:
+def _dates(months: Array, seconds: Array) -> Array:
     return months.astype("m8[M]") + np.datetime64("1970-01") + seconds.astype("m8[s]")
 
 
-def decoded(name: Hashable, values: NDArray) -> NDArray:
+def decoded(name: Hashable, values: Array) -> Array:
     """Numbers such as 20240131, a spreadsheet's 45322 or Unix time as dates; others as they are."""
     known, word = values[np.isfinite(values)], plain(name)
     if not len(known):

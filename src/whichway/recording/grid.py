@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+
+from whichway.core.arrays import Array
 
 
 @dataclass(frozen=True)
@@ -22,13 +23,13 @@ class Grid:
         The columns that tell time or trials, or number the rows.
     """
 
-    rows: NDArray
-    ends: NDArray
-    time: NDArray | None = None
+    rows: Array
+    ends: Array
+    time: Array | None = None
     step: str = ""
     used: list[Hashable] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
-    def place(self, column: NDArray, missing: Any) -> NDArray:
+    def place(self, column: Array, missing: Any) -> Array:
         """A copy of a column of numbers or labels on the grid, with `missing` in the gaps."""
         return np.where(self.rows >= 0, column[self.rows], missing)

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from whichway.core.arrays import Array
 from whichway.recording.grid import Grid
 
 _DAY = 86400
@@ -17,7 +17,7 @@ _SLACK = 0.3
 _SHORT_GAP = 20
 
 
-def lay_out(rows: NDArray, ticks: NDArray, trials: NDArray, labels: NDArray) -> Grid:
+def lay_out(rows: Array, ticks: Array, trials: Array, labels: Array) -> Grid:
     """Place rows that are sorted by trial and then by time, with no time repeated in a trial."""
     joins, intervals = np.diff(trials) != 0, np.diff(ticks)
     if joins.all():
@@ -86,7 +86,7 @@ def _counted(count: float, noun: str) -> str:
     return f"{count:,.{4 if count < 1000 else 12}g} {noun}{'s' * (f'{count:.4g}' != '1')}"
 
 
-def _step(intervals: NDArray) -> float:
+def _step(intervals: Array) -> float:
     """The mean of the intervals that span no gap, of which there need be only a quarter."""
     short = np.quantile(intervals, 0.25, method="lower")
     single = intervals[abs(intervals / short - 1) < 0.5]
@@ -95,7 +95,7 @@ def _step(intervals: NDArray) -> float:
     return float(middle if np.mean(abs(single / middle - 1) < 1e-6) > 0.95 else single.mean())
 
 
-def _months(intervals: NDArray, step: float) -> int:
+def _months(intervals: Array, step: float) -> int:
     """The step in calendar months, or 0 if it is not such a step."""
     months = round(step / _MONTH)
     if not months or abs(step - months * _MONTH) > 1.5 * _DAY:
@@ -104,7 +104,7 @@ def _months(intervals: NDArray, step: float) -> int:
     return 0 if len(intervals) > 4 and not (intervals % step).any() else months
 
 
-def _working_week(ticks: NDArray) -> NDArray | None:
+def _working_week(ticks: Array) -> Array | None:
     """Which days of the week, from that of the first row, are sampled, if not all are."""
     days = np.rint((ticks - ticks[0]) / _DAY).astype(int)
     week = np.bincount(days % 7, minlength=7) > 0
@@ -123,7 +123,7 @@ def _step_name(step: float, months: int, kind: str) -> str:
     return _counted(step / _DAY, "day") if step > _DAY else _counted(step, "second")
 
 
-def _all_labels(labels: NDArray, places: NDArray, months: int, week: NDArray | None) -> NDArray:
+def _all_labels(labels: Array, places: Array, months: int, week: Array | None) -> Array:
     """The rows' own labels, and between them those of the skipped times."""
     skipped = np.setdiff1d(np.arange(places[-1] + 1), places, assume_unique=True)
     if not len(skipped):

@@ -4,15 +4,15 @@ from collections.abc import Hashable, Mapping
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from whichway.core.arrays import Array
 from whichway.reading import names
 from whichway.recording.values import numeric
 
 SHORTEST = 5
 
 
-def codes(*keys: pd.Series | NDArray) -> NDArray:
+def codes(*keys: pd.Series | Array) -> Array:
     """Number the combinations of labels as they first appear. A blank continues the label above."""
     combined = np.zeros(len(keys[0]), np.int64)
     for key in keys:
@@ -21,7 +21,7 @@ def codes(*keys: pd.Series | NDArray) -> NDArray:
     return combined
 
 
-def blocks(trials: NDArray) -> NDArray:
+def blocks(trials: Array) -> Array:
     """Number the runs of equal labels."""
     return np.cumsum(np.diff(trials, prepend=trials[:1]) != 0)
 
@@ -42,7 +42,7 @@ def recognised(columns: Mapping[Hashable, pd.Series]) -> list[Hashable]:
 
 
 def telling_apart(
-    columns: Mapping[Hashable, pd.Series], rows: NDArray, trials: NDArray, ticks: NDArray
+    columns: Mapping[Hashable, pd.Series], rows: Array, trials: Array, ticks: Array
 ) -> Hashable:
     """A column of labels within each of which no time repeats, if there is one."""
     moments = codes(trials, ticks)

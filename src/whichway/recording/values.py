@@ -4,8 +4,8 @@ from collections.abc import Hashable
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from whichway.core.arrays import Array
 from whichway.recording.grid import Grid
 
 LABELS = "it holds labels or dates, not numbers"
@@ -13,7 +13,7 @@ LABELS = "it holds labels or dates, not numbers"
 _CODES = (-99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999, 999.9, 9999, 99999)
 
 
-def numeric(column: pd.Series) -> NDArray | None:
+def numeric(column: pd.Series) -> Array | None:
     """A column of numbers as floats, with NaN for stray text; None for any other column."""
     if column.dtype == object:
         # Labels may be objects too, so most of the cells have to be numbers.
@@ -22,9 +22,7 @@ def numeric(column: pd.Series) -> NDArray | None:
     return column.to_numpy(float, na_value=np.nan) if column.dtype.kind in "fiub" else None
 
 
-def as_series(
-    name: Hashable, column: pd.Series, grid: Grid, notes: list[str]
-) -> tuple[NDArray, str]:
+def as_series(name: Hashable, column: pd.Series, grid: Grid, notes: list[str]) -> tuple[Array, str]:
     """The column on the grid, and the reason why it is of no use, if there is one."""
     numbers = numeric(column)
     if numbers is None:
@@ -47,7 +45,7 @@ def as_series(
     return placed, ""
 
 
-def _missing_codes(values: NDArray) -> list[float]:
+def _missing_codes(values: Array) -> list[float]:
     """The usual codes that occur, further from the other values than those are from each other."""
     coded = np.isin(values.clip(-1e9, 1e9).astype(np.float32), np.array(_CODES, np.float32))
     rest = values[~coded & ~np.isnan(values)]

@@ -3,11 +3,9 @@
 from collections import defaultdict
 from pathlib import Path
 
-import jinja2
-
-from whichway import __version__
 from whichway.analysis import Analysis
-from whichway.core.atomic import replacing
+from whichway.core.atomic import write_text
+from whichway.core.pages import page
 from whichway.indices import label
 from whichway.report import charts, crossmap, wording
 
@@ -23,17 +21,12 @@ def render(analysis: Analysis, title: str = "") -> str:
     for scan in analysis.scans:
         scans[frozenset((scan.source, scan.target))].append(scan)
     verdicts = wording.ranked(analysis)
-    pages = jinja2.Environment(
-        loader=jinja2.PackageLoader(__name__),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    return pages.get_template("page.html").render(
+    return page(
+        "Which drives which?",
+        "page.html",
+        __name__,
         analysis=analysis,
         title=title,
-        version=__version__,
         verdicts=verdicts,
         drawn=[(one, scans[frozenset(one.pair)]) for one in verdicts[:MOST_DRAWN_PAIRS]],
         charts=charts,
@@ -45,5 +38,4 @@ def render(analysis: Analysis, title: str = "") -> str:
 
 def write_report(analysis: Analysis, path: str | Path, title: str = "") -> None:
     """Save the page to `path`, whole or not at all."""
-    with replacing(path) as partial:
-        partial.write_text(render(analysis, title), encoding="utf-8", errors="replace")
+    write_text(path, render(analysis, title))

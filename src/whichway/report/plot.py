@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 from matplotlib.ticker import MaxNLocator
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
+
+from whichway.core.arrays import Array
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 70, 16, 10, 38
 
@@ -20,7 +22,7 @@ class Scale(NamedTuple):
     start: float
     stop: float
 
-    def __call__(self, values: ArrayLike) -> NDArray:
+    def __call__(self, values: ArrayLike) -> Array:
         share = (np.asarray(values, float) - self.low) / (self.high - self.low)
         return (self.start + share * (self.stop - self.start)).round(1)
 
@@ -69,7 +71,7 @@ class Plot:
     def dots(self, style: str, x: ArrayLike, y: ArrayLike) -> None:
         self.line(f"dots {style}", np.repeat(x, 2), np.stack([y, np.nan * np.array(y)], 1).ravel())
 
-    def band(self, style: str, x: NDArray, low: NDArray, high: NDArray) -> None:
+    def band(self, style: str, x: Array, low: Array, high: Array) -> None:
         self.line(f"band {style}", np.append(x, x[::-1]), np.append(low, high[::-1]))
 
     def rules(self, style: str, x: ArrayLike) -> None:

@@ -1,6 +1,5 @@
 """A sweep's estimates as its cube. See docs/cubes.md."""
 
-import json
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,7 +8,7 @@ import xarray as xr
 
 from whichway import __version__
 from whichway.core.arrays import Array
-from whichway.cubes import FORMAT_VERSION, coded
+from whichway.cubes import FORMAT_VERSION, attributes, coded
 from whichway.studies.estimates import Estimates, estimate
 from whichway.studies.sweep import Sweep
 
@@ -34,11 +33,8 @@ def assemble(study: str, sweep: Sweep, estimates: Iterable[Estimates] | None = N
     variables["seconds"].attrs["units"] = "s"
     variables |= {name: xr.Variable(*known) for name, known in sweep.constants.items()}
     attrs |= {"whichway_version": __version__, "format_version": FORMAT_VERSION}
-    return xr.Dataset(
-        {name: one if one.dtype.kind == "f" else coded(one) for name, one in variables.items()},
-        coords,
-        {key: v if isinstance(v, str | int | float) else json.dumps(v) for key, v in attrs.items()},
-    )
+    stored = {name: one if one.dtype.kind == "f" else coded(one) for name, one in variables.items()}
+    return xr.Dataset(stored, coords, attributes(attrs))
 
 
 def _tables(sweep: Sweep, parts: Iterable[tuple[Any, Estimates]]) -> dict[str, Array]:

@@ -80,6 +80,8 @@ def _follow(sources: Iterable[_Source], roots: _Roots) -> str:
         if (key := file.relative_to(root).as_posix()) not in hashes:
             content = file.read_bytes()
             hashes[key] = hashlib.sha256(content).hexdigest()
+            if file.name == "__init__.py":
+                waiting += [(one, root) for one in file.parent.glob("templates/*.*")]
             if file.suffix == ".py":
                 waiting += _imported_files(content, file.parent.relative_to(root).parts, roots)
     return digest(hashes)

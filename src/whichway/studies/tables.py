@@ -1,6 +1,5 @@
 """Render a table as CSV, Markdown, LaTeX or HTML."""
 
-import html
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -8,15 +7,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from whichway.core.atomic import replacing
-from whichway.figures.labels import SUPERSCRIPTS
+from whichway.core.atomic import write_text
+from whichway.core.pages import page
 
 ABSENT = "–"
 _LATEX = str.maketrans(
     {sign: "\\" + sign for sign in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {ABSENT: "--", "−": "$-$", "é": r"\'e", "ñ": r"\~n", "→": r"$\to$"}
-    | {sign: f"$^{digit}$" for digit, sign in enumerate(SUPERSCRIPTS)}
+    | {sign: f"$^{digit}$" for digit, sign in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
 )
 
 
@@ -74,19 +73,7 @@ def _latex(table: Table) -> str:
 
 
 def _html(table: Table) -> str:
-    def row(cells: Sequence[str], tag: str) -> str:
-        return "<tr>" + "".join(f"<{tag}>{html.escape(c)}</{tag}>" for c in cells) + "</tr>"
-
-    lines = [
-        '<!DOCTYPE html><meta charset="utf-8"><title>Table</title>',
-        "<style>body { font: 14px sans-serif } td, th { padding: 2px 8px; text-align: right }",
-        f"tr > :nth-child(-n + {table.names}) {{ text-align: left }}</style>",
-        f"<p>{html.escape(table.caption)}</p><table>",
-        row(table.header, "th"),
-        *(row(cells, "td") for cells in table.rows),
-        "</table>",
-    ]
-    return "\n".join(lines) + "\n"
+    return page("Table", "table.html", table=table)
 
 
 WRITERS = {".csv": _csv, ".md": _markdown, ".tex": _latex, ".html": _html}
@@ -95,5 +82,4 @@ WRITERS = {".csv": _csv, ".md": _markdown, ".tex": _latex, ".html": _html}
 def save(table: Table, paths: Iterable[str | Path]) -> None:
     """Write `table` to each path, in the format of its suffix."""
     for path in map(Path, paths):
-        with replacing(path) as partial:
-            partial.write_text(WRITERS[path.suffix](table), encoding="utf-8")
+        write_text(path, WRITERS[path.suffix](table))

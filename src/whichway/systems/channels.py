@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from whichway.core.arrays import Pair
+from whichway.core.arrays import Array, Pair
 from whichway.core.checks import whole
 from whichway.core.series import as_channels
 from whichway.systems.orbit import random_stream
@@ -37,7 +37,7 @@ def redundant(x: ArrayLike, y: ArrayLike, *, extra: int, seed: int = 0) -> Pair:
     """Append `extra` channels of standard normal noise to each. Transfer entropy is unchanged."""
     extra = whole("extra", extra, 0)
 
-    def widen(series: NDArray[np.float64], random: "np.random.RandomState") -> NDArray[np.float64]:
+    def widen(series: Array, random: "np.random.RandomState") -> Array:
         return np.hstack([series, random.standard_normal((len(series), extra))])
 
     return _to_each(widen, x, y, seed, _NOISE)
@@ -53,7 +53,7 @@ def rotated(x: ArrayLike, y: ArrayLike, *, seed: int = 0) -> Pair:
     )
 
 
-def _haar(size: int, random: "np.random.RandomState") -> NDArray[np.float64]:
+def _haar(size: int, random: "np.random.RandomState") -> Array:
     q, r = np.linalg.qr(random.standard_normal((size, size)))
     # QR's own choice of signs is not uniform.
     q *= np.sign(np.diag(r))
@@ -62,7 +62,7 @@ def _haar(size: int, random: "np.random.RandomState") -> NDArray[np.float64]:
 
 
 def _to_each(
-    change: Callable[[NDArray[np.float64], "np.random.RandomState"], NDArray[np.float64]],
+    change: Callable[[Array, "np.random.RandomState"], Array],
     x: ArrayLike,
     y: ArrayLike,
     seed: int,

@@ -5,8 +5,8 @@ its lagged covariances.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
+from whichway.core.arrays import Array
 from whichway.core.checks import whole
 from whichway.systems.linear import MEMORY_X, MEMORY_Y, NOISE_VARIANCE
 from whichway.systems.orbit import finite
@@ -34,7 +34,7 @@ def ctir(coupling: float, max_lag: int) -> tuple[float, float]:
     return xy / max_lag, yx / max_lag
 
 
-def _covariance(coupling: float, lag: int) -> NDArray[np.float64]:
+def _covariance(coupling: float, lag: int) -> Array:
     """Return the covariance of the state and of the state `lag` steps later."""
     step = np.array([[MEMORY_X, finite("coupling", coupling)], [0.0, MEMORY_Y]])
     # The Lyapunov equation S = A S Aᵀ + Q is linear in the four entries of S.
@@ -44,7 +44,7 @@ def _covariance(coupling: float, lag: int) -> NDArray[np.float64]:
     return np.block([[state, lagged.T], [lagged, state]])
 
 
-def _information(covariance: NDArray[np.float64], a: int, b: int, *given: int) -> float:
+def _information(covariance: Array, a: int, b: int, *given: int) -> float:
     """Return the mutual information of components `a` and `b`, conditional on `given`."""
 
     def log_volume(*components: int) -> float:

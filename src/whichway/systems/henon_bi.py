@@ -1,9 +1,8 @@
 """Two Hénon maps that drive each other."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from whichway.core.arrays import Pair
+from whichway.core.arrays import Array, Pair
 from whichway.core.checks import whole
 from whichway.core.compiled import kernel
 from whichway.systems.orbit import INITIAL_SD, bounded, finite, random_stream
@@ -41,8 +40,8 @@ def _iterate(
     coupling_yx: float,
     b_x: float,
     b_y: float,
-    xs: NDArray[np.float64],
-    ys: NDArray[np.float64],
+    xs: Array,
+    ys: Array,
 ) -> None:
     x1 = y1 = 0.0
     for step in range(-_BURN, len(xs)):

@@ -1,9 +1,8 @@
 """Two Hénon maps, of which x drives y."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from whichway.core.arrays import Pair
+from whichway.core.arrays import Array, Pair
 from whichway.core.checks import whole
 from whichway.core.compiled import kernel
 from whichway.systems.orbit import INITIAL_SD, bounded, finite, random_stream
@@ -25,9 +24,7 @@ def henon_uni(T: int, coupling: float, seed: int = 0) -> Pair:
 
 
 @kernel
-def _iterate(
-    x0: float, y0: float, coupling: float, xs: NDArray[np.float64], ys: NDArray[np.float64]
-) -> None:
+def _iterate(x0: float, y0: float, coupling: float, xs: Array, ys: Array) -> None:
     x1 = y1 = 0.0
     for step in range(-_BURN, len(xs)):
         if step >= 0:

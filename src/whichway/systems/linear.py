@@ -3,9 +3,8 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
-from whichway.core.arrays import Pair
+from whichway.core.arrays import Array, Pair
 from whichway.core.checks import whole
 from whichway.core.compiled import kernel
 from whichway.systems.orbit import INITIAL_SD, bounded, finite, random_stream
@@ -35,9 +34,9 @@ def _iterate(
     x: float,
     y: float,
     coupling: float,
-    noise: NDArray[np.float64],
-    xs: NDArray[np.float64],
-    ys: NDArray[np.float64],
+    noise: Array,
+    xs: Array,
+    ys: Array,
 ) -> None:
     for step in range(len(noise)):
         if step >= _BURN:

@@ -2,10 +2,7 @@
 
 import math
 
-import numpy as np
-from numpy.typing import NDArray
-
-from whichway.core.arrays import Pair
+from whichway.core.arrays import Array, Pair
 from whichway.core.checks import whole
 from whichway.core.compiled import kernel
 from whichway.systems.orbit import finite, random_stream
@@ -39,7 +36,7 @@ def _correlation(rho: float) -> float:
 
 
 @kernel
-def _drive(x: NDArray[np.float64], y: NDArray[np.float64], level: float, rho: float) -> None:
+def _drive(x: Array, y: Array, level: float, rho: float) -> None:
     """Turn `y` from z into the driven series."""
     for t in range(1, len(y)):
         if y[t - 1] >= level:

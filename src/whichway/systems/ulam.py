@@ -1,9 +1,8 @@
 """A ring of Ulam maps, each driven by the one before (Schreiber 2000, Phys. Rev. Lett. 85, 461)."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from whichway.core.arrays import Pair
+from whichway.core.arrays import Array, Pair
 from whichway.core.checks import whole
 from whichway.core.compiled import inline, kernel
 from whichway.systems.orbit import INITIAL_SD, bounded, finite, random_stream
@@ -38,11 +37,11 @@ def _step(driver: float, site: float, coupling: float) -> float:
 
 @kernel
 def _iterate(
-    old: NDArray[np.float64],
-    new: NDArray[np.float64],
+    old: Array,
+    new: Array,
     coupling: float,
-    xs: NDArray[np.float64],
-    ys: NDArray[np.float64],
+    xs: Array,
+    ys: Array,
 ) -> None:
     for step in range(-_BURN, len(xs)):
         if step >= 0:

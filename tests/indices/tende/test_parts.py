@@ -8,7 +8,7 @@ pytest.importorskip("jax")
 
 from whichway.indices.tende import denoising, linear, network
 from whichway.indices.tende.link import Link
-from whichway.indices.tende.rows import Split, View, tamed
+from whichway.indices.tende.rows import Split, View, compress_tails
 
 
 @pytest.mark.parametrize("variant", ["c", "sigma-c", "j"])
@@ -48,5 +48,5 @@ def test_each_row_is_held_out_once(n, folds):
 
 def test_taming_keeps_the_order():
     values = np.random.default_rng(2).standard_cauchy((500, 2))
-    assert (np.argsort(tamed(values), axis=0) == np.argsort(values, axis=0)).all()
-    assert abs(tamed(values)).max() < 15
+    assert (np.argsort(compress_tails(values), axis=0) == np.argsort(values, axis=0)).all()
+    assert abs(compress_tails(values)).max() < 15

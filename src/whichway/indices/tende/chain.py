@@ -13,9 +13,10 @@ import numpy as np
 from whichway.core.arrays import Array
 from whichway.core.parallel import ALWAYS, spread
 from whichway.core.results import Undefined
+from whichway.core.series import standardised
 from whichway.indices.tende import folds, linear
 from whichway.indices.tende.fitting import Scores, Trainer
-from whichway.indices.tende.rows import Split, View, standardised, tamed
+from whichway.indices.tende.rows import Split, View, compress_tails
 
 
 class Settings(NamedTuple):
@@ -59,7 +60,7 @@ def estimate(view: View, settings: Settings, progress: Callable[[int, int], None
 
     def fit(group: Array) -> Scores | None:
         scores = None
-        if any(fold.hears_source(group) for fold in made):
+        if any(fold.uses_source(group) for fold in made):
             parts = [fold.link(group, slots) for fold in made]
             scores = trainer.fit(jax.tree.map(lambda *one: np.stack(one), *parts), int(group[0]))
         tick()
@@ -101,4 +102,6 @@ def _informative(view: View) -> View:
     new = fits.spread**2 > linear.EXACT
     if not new.any():
         raise Undefined("the target is an exact linear function of its own past", len(every))
-    return View(tamed(view.future[:, new]), tamed(view.given), tamed(view.source))
+    return View(
+        compress_tails(view.future[:, new]), compress_tails(view.given), compress_tails(view.source)
+    )

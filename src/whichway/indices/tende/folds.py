@@ -8,9 +8,10 @@ from scipy.optimize import linear_sum_assignment
 from whichway.core.arrays import Array
 from whichway.core.parallel import ALWAYS, spread
 from whichway.core.results import Undefined
+from whichway.core.series import standardised
 from whichway.indices.tende import linear, network, projections, screening
 from whichway.indices.tende.link import MARGINAL, RESTRICTED, Link
-from whichway.indices.tende.rows import Split, View, padded, standard_error, standardised
+from whichway.indices.tende.rows import Split, View, padded, standard_error
 
 
 class Fold:
@@ -49,7 +50,7 @@ class Fold:
         parts = self._view, self._fits, self._train, self._random
         return screening.held_out_loss(*parts, self.wanted) - self._volume
 
-    def hears_source(self, channels: Array) -> bool:
+    def uses_source(self, channels: Array) -> bool:
         """Whether the source enters these channels' models at all."""
         inputs = self.wanted[channels] & self._view.is_source
         return bool(inputs.any() or self._fits.shift[:, channels].any())

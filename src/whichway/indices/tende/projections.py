@@ -10,10 +10,11 @@ import jax.numpy as jnp
 import numpy as np
 
 from whichway.core.arrays import Array
+from whichway.core.series import standardised
 from whichway.indices.tende import gaussian, network
 from whichway.indices.tende.linear import EXACT
 from whichway.indices.tende.network import BATCH, WIDTH, Training
-from whichway.indices.tende.rows import View, padded, standardised
+from whichway.indices.tende.rows import View, padded
 
 _MOST_COLUMNS, _ROWS_PER_COLUMN = 300, 10
 NEEDS = (

@@ -64,7 +64,7 @@ def standard_error(values: Array, groups: Array) -> float:
     return float(np.sqrt((sums**2).sum() * count / (count - 1)) / len(values))
 
 
-def tamed(columns: Array) -> Array:
+def compress_tails(columns: Array) -> Array:
     """Draw far tails in. That loses no information, and one spike cannot then ruin a fit."""
     low, middle, high = np.percentile(columns, [5, 50, 95], axis=0)
     spread = np.where(high > low, (high - low) / 3.29, np.maximum(columns.std(axis=0), 1e-300))
@@ -72,12 +72,6 @@ def tamed(columns: Array) -> Array:
     near = np.clip(distance, -_TAIL, _TAIL)
     # Training would magnify the rounding error of a change of units; a coarser rounding hides it.
     return (near + np.arcsinh(distance - near)).round(6)
-
-
-def standardised(columns: Array, train: Array) -> Array:
-    """Scale by the training rows. A column that is constant on them becomes 0."""
-    spread = columns[train].std(axis=0)
-    return (columns - columns[train].mean(axis=0)) / np.where(spread > 1e-12, spread, np.inf)
 
 
 def padded(rows: Array, size: int | None = None) -> Array:

@@ -1,13 +1,13 @@
 """Read the authors' per-run values from a folder or a URL, checking each file's SHA-256."""
 
-import hashlib
 import io
 from pathlib import Path
-from urllib.error import HTTPError
-from urllib.request import urlopen
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
+import pooch
+from pooch.hashes import hash_matches
 
 from whichway.studies.paper.verification.paper_options import CCM_UNSWAPPED, METHODS
 
@@ -38,32 +38,31 @@ def load_published(location: str | Path) -> dict[str, pd.DataFrame]:
     """Return one row for each published value, by experiment, with CCM the right way round."""
     found: dict[str, pd.DataFrame] = {}
     for name, expected in (AUTHORS_FILES | SAMPLE_FILES).items():
-        data = _read(location, name)
+        data = _read(str(location), name, expected)
         if data is None:
             if name in AUTHORS_FILES:
                 raise FileNotFoundError(f"published={location} has no {name}")
             continue
-        digest = hashlib.sha256(data).hexdigest()
-        if digest != expected:
-            raise ValueError(f"{name} in {location} has SHA-256 {digest}, not {expected}")
         rows = _authors_rows(name, data) if name in AUTHORS_FILES else _sample_rows(name, data)
         rows["sampled"] = name in SAMPLE_FILES
         found |= {str(experiment): part for experiment, part in rows.groupby("experiment")}
     return found
 
 
-def _read(location: str | Path, name: str) -> bytes | None:
-    if not str(location).startswith(("http://", "https://")):
-        path = Path(location).expanduser() / name
-        return path.read_bytes() if path.is_file() else None
-    url = f"{str(location).rstrip('/')}/{name}"
+def _read(location: str, name: str, sha256: str) -> bytes | None:
+    """A file's checked content, or None if it is not there."""
+    url, path = f"{location.rstrip('/')}/{name}", Path(location).expanduser() / name
     try:
-        with urlopen(url, timeout=60) as response:
-            return response.read()
+        if location.startswith(("http://", "https://")):
+            with TemporaryDirectory() as folder:
+                return Path(pooch.retrieve(url, sha256, name, folder)).read_bytes()
+        return path.read_bytes() if path.is_file() and hash_matches(path, sha256, True) else None
     except OSError as error:
-        if isinstance(error, HTTPError) and error.code == 404:
+        if getattr(getattr(error, "response", None), "status_code", None) == 404:
             return None
         raise OSError(f"could not fetch {url}: {error}") from error
+    except ValueError as error:
+        raise ValueError(f"{name} in {location} has the wrong SHA-256: {error}") from error
 
 
 def _authors_rows(name: str, data: bytes) -> pd.DataFrame:

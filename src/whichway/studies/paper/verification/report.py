@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from whichway.core.atomic import write_text
 from whichway.studies.paper.verification.causes import CAUSES, TABLE_CAUSES
 from whichway.studies.paper.verification.comparison import PLACE, Comparison, agrees, difference
 from whichway.studies.tables import ABSENT, markdown_grid
@@ -45,8 +46,8 @@ def build_report(comparisons: Iterable[Comparison]) -> Report:
 
 
 def write_report(report: Report, markdown_path: str | Path, json_path: str | Path) -> None:
-    Path(markdown_path).write_text(_markdown(report), encoding="utf-8")
-    Path(json_path).write_text(json.dumps(report, indent=1, allow_nan=False) + "\n")
+    write_text(markdown_path, _markdown(report))
+    write_text(json_path, json.dumps(report, indent=1, allow_nan=False) + "\n")
 
 
 def _section(comparison: Comparison) -> dict[str, Any]:
