@@ -7,7 +7,7 @@ import numpy as np
 import yaml
 
 from benchmarks.timing import YARDSTICK_THEN, best, header, row, threads, yardstick
-from whichway.studies.experiments.cells import Cell
+from whichway.studies.experiments.series import Cell
 from whichway.studies.paper.config import experiments
 
 # Their program computes the indices of a group together.

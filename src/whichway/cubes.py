@@ -2,14 +2,14 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import xarray as xr
 
-from whichway.core.atomic import replacing
+from whichway.core.atomic import Paths, replacing
 
 FORMAT_VERSION = 1
 
@@ -37,7 +37,7 @@ def open_cube(path: str | Path) -> xr.Dataset:
     return cube
 
 
-def open_cubes(paths: Iterable[str | Path]) -> dict[str, xr.Dataset]:
+def open_cubes(paths: Paths) -> dict[str, xr.Dataset]:
     """Read the cubes of one study, by their experiments."""
     return {cube.attrs["experiment"]: cube for cube in map(open_cube, paths)}
 

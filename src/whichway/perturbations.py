@@ -75,19 +75,9 @@ def noise_y(x: ArrayLike, y: ArrayLike, *, sd: float = 1.0, seed: int = 0) -> Pa
     return noise_x(y, x, sd=sd, seed=seed)[::-1]
 
 
-PERTURBATIONS: dict[str, Callable[..., Pair]] = {
-    "standardise": standardise,
-    "scale_x": scale_x,
-    "scale_y": scale_y,
-    "round_x": round_x,
-    "round_y": round_y,
-    "round_both": round_both,
-    "missing_10": missing_10,
-    "missing_20": missing_20,
-    "noise_both": noise_both,
-    "noise_x": noise_x,
-    "noise_y": noise_y,
-}
+_EXACT = standardise, scale_x, scale_y, round_x, round_y, round_both
+_RANDOM = missing_10, missing_20, noise_both, noise_x, noise_y
+PERTURBATIONS: dict[str, Callable[..., Pair]] = {one.__name__: one for one in (*_EXACT, *_RANDOM)}
 
 
 def _copies(x: ArrayLike, y: ArrayLike) -> Pair:

@@ -14,15 +14,17 @@ def panel(figure, title):
 
 
 def test_a_study_gets_the_figures_that_its_experiments_allow():
-    assert list(catalogue.figures(fake_study())) == list(FIGURES)
-    assert catalogue.figures(["ulam"]) == {"figure2": ["ulam"], "figure4a": ["ulam"]}
-    assert catalogue.figures(["ulam_perturbed"]) == {}
+    assert list(catalogue.sources("figure", fake_study())) == list(FIGURES)
+    assert catalogue.sources("figure", ["ulam"]) == {"figure2": ["ulam"], "figure4a": ["ulam"]}
+    assert catalogue.sources("figure", ["ulam_perturbed"]) == {}
 
 
 @pytest.mark.parametrize("name", FIGURES)
 def test_one_cell_and_an_unknown_undefined_index_can_be_drawn(name, tmp_path):
     study = fake_study(methods=["pi", "mine"], couplings=[0.3], runs=1)
-    cubes = {experiment: study[experiment] for experiment in catalogue.figures(study)[name]}
+    cubes = {
+        experiment: study[experiment] for experiment in catalogue.sources("figure", study)[name]
+    }
     for cube in cubes.values():
         cube.value.loc[{"method_name": "mine"}] = np.nan
     path = tmp_path / "figure.svg"

@@ -15,7 +15,7 @@ from matplotlib.text import Text
 
 from whichway.cubes import open_cubes
 from whichway.figures import write_figure
-from whichway.studies.paper.catalogue import figures
+from whichway.studies.paper.catalogue import sources
 
 ROOT = Path(__file__).parents[2]
 GUIDE = (ROOT / "docs/plugins.md").read_text(encoding="utf-8")
@@ -121,7 +121,9 @@ def test_the_example_is_in_the_cubes_and_tables(results):
 def test_the_example_is_in_the_figures(results, name, tmp_path):
     again = tmp_path / "again.png"
     cubes = open_cubes(results.glob("cubes/*.nc"))
-    figure = write_figure(name, {key: cubes[key] for key in figures(cubes)[name]}, [again])
+    figure = write_figure(
+        name, {key: cubes[key] for key in sources("figure", cubes)[name]}, [again]
+    )
     assert "mine" in [text.get_text() for text in figure.findobj(Text)]
     assert again.read_bytes() == (results / f"figures/{name}.png").read_bytes()
 

@@ -1,7 +1,7 @@
 from whichway.studies.paper import catalogue
 
-FIGURE_SOURCES = catalogue.figures(CUBES)
-TABLE_SOURCES = catalogue.tables(CUBES)
+FIGURE_SOURCES = catalogue.sources("figure", CUBES)
+TABLE_SOURCES = catalogue.sources("table", CUBES)
 FIGURE = f"{RESULTS}/figures/{{name}}"
 TABLE = f"{RESULTS}/tables/{{name}}"
 

@@ -2,7 +2,7 @@
 
 from whichway.cubes import open_cube
 from whichway.studies.jobs import job
-from whichway.studies.paper.audit import write_side_by_side
+from whichway.studies.paper.audit.figures import write_side_by_side
 
 with job(snakemake.log[0], snakemake.threads):
     published, corrected = map(open_cube, (snakemake.input.published, snakemake.input.corrected))

@@ -2,7 +2,7 @@
 
 from whichway.cubes import open_cubes
 from whichway.studies.jobs import job
-from whichway.studies.paper.audit import changes
+from whichway.studies.paper.audit.changes import changes
 from whichway.studies.tables import save
 
 with job(snakemake.log[0], snakemake.threads):

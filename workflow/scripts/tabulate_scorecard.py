@@ -3,10 +3,10 @@
 from whichway.cubes import open_cubes
 from whichway.studies.jobs import job
 from whichway.studies.scorecard.scores import scores
-from whichway.studies.scorecard.table import scorecard, write_scores
-from whichway.studies.tables import save
+from whichway.studies.scorecard.table import scorecard
+from whichway.studies.tables import save, write_csv
 
 with job(snakemake.log[0], snakemake.threads):
     found = scores(snakemake.params.settings, open_cubes(snakemake.input))
-    write_scores(found, snakemake.output.scores)
+    write_csv(snakemake.output.scores, found)
     save(scorecard(found), snakemake.output.tables)

@@ -2,8 +2,9 @@
 
 from whichway.cubes import open_cube
 from whichway.studies.jobs import job
-from whichway.studies.paper.tables import write_table
+from whichway.studies.paper.tables import TABLES
+from whichway.studies.tables import save
 
 with job(snakemake.log[0], snakemake.threads):
     cubes = {experiment: open_cube(path) for experiment, path in snakemake.input.items()}
-    write_table(snakemake.wildcards.name, cubes, snakemake.output)
+    save(TABLES[snakemake.wildcards.name](cubes), snakemake.output)

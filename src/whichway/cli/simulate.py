@@ -31,7 +31,7 @@ def simulate(
 ) -> None:
     """Write two series with a known link, to try `analyse` on."""
     from whichway.core import checks
-    from whichway.systems import SYSTEMS, DivergenceError
+    from whichway.systems import SYSTEMS
 
     with plain_errors():
         checks.choice("the system", system, _SAMPLES)
@@ -43,10 +43,7 @@ def simulate(
             )
         usual, link = _SAMPLES[system]
         strength = usual if coupling is None else coupling
-        try:
-            x, y = SYSTEMS[system](length, *[strength] * (1 + (system == "henon_bi")), seed=seed)
-        except DivergenceError as error:
-            raise ValueError(str(error)) from error
+        x, y = SYSTEMS[system](length, *[strength] * (1 + (system == "henon_bi")), seed=seed)
         with replacing(out) as partial, partial.open("w") as file:
             file.write("time,x,y\n")
             file.writelines(f"{t},{a},{b}\n" for t, (a, b) in enumerate(zip(x, y, strict=True)))

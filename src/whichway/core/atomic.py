@@ -1,10 +1,11 @@
 """Writing a file or a folder so that it is either whole or absent."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+Paths = Iterable[str | Path]
 SUFFIX = ".partial"
 
 

@@ -12,9 +12,9 @@ from whichway.core.montecarlo import Test, plus_one
 from whichway.core.parallel import spread
 from whichway.core.series import SeriesLike
 from whichway.discrete import _loops, writeup
-from whichway.discrete.estimate import TransferEntropy, transfer_entropy
-from whichway.discrete.settings import PerCondition, declared_shifts
-from whichway.discrete.states import SOURCE, Condition
+from whichway.discrete.estimate import TransferEntropy
+from whichway.discrete.settings import PerCondition, declared_shifts, pasts
+from whichway.discrete.states import SOURCE, Condition, encode
 from whichway.discrete.transitions import Transitions, Variable, fits_table, local_values
 
 # The rows that one task counts, over all its shifts.
@@ -75,17 +75,9 @@ def shift_test(
     The shifts are distinct, from 1 to one less than the length. Each trial rolls by itself, with
     its missing samples. The target and the conditions stay in place.
     """
-    observed = transfer_entropy(
-        source,
-        target,
-        target_history=target_history,
-        source_history=source_history,
-        source_lag=source_lag,
-        condition=condition,
-        condition_history=condition_history,
-        condition_lag=condition_lag,
-    )
-    return against_shifts(observed, shifts)
+    states, given = encode(source, target, condition), (condition_history, condition_lag)
+    declared = pasts(states, (target_history, source_history, source_lag), given)
+    return against_shifts(TransferEntropy(states, declared), shifts)
 
 
 def against_shifts(observed: TransferEntropy, shifts: Iterable[int]) -> ShiftTest:

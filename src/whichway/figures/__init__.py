@@ -1,14 +1,13 @@
 """The paper's figures, from cubes."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
-import matplotlib
 from matplotlib.figure import Figure
 
+from whichway.core.atomic import Paths
 from whichway.figures import correlations, curves, maps
-from whichway.figures.layout import STYLE, save
+from whichway.figures.layout import save, styled
 from whichway.figures.summaries import Cubes
 
 FIGURES: dict[str, Callable[[Cubes], Figure]] = {
@@ -26,9 +25,8 @@ FIGURES: dict[str, Callable[[Cubes], Figure]] = {
 }
 
 
-def write_figure(name: str, cubes: Cubes, paths: Iterable[str | Path]) -> Figure:
+@styled
+def write_figure(name: str, cubes: Cubes, paths: Paths) -> Figure:
     """Draw one figure and save it to each path, in the format of its suffix."""
-    with matplotlib.rc_context(STYLE):
-        figure = FIGURES[name](cubes)
-        save(figure, paths)
-    return figure
+    figure = FIGURES[name](cubes)
+    return save(figure, paths)

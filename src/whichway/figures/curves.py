@@ -27,7 +27,7 @@ _SPARSE = 30
 WIDE_RANGE = 30
 
 
-class Curve(NamedTuple):
+class Line(NamedTuple):
     label: str
     colour: str
     # Over method_name, coupling and run, and over direction if both are to be drawn.
@@ -39,7 +39,7 @@ def linear(cubes: Cubes) -> Figure:
     cube = cubes["linear"]
     T = int(cube["T"].max())
     curves = [
-        Curve(label, colour, cube.value.sel(T=T, direction=direction, drop=True))
+        Line(label, colour, cube.value.sel(T=T, direction=direction, drop=True))
         for (direction, label), colour in zip(labels.DIRECTIONS.items(), cycle(layout.COLOURS))
     ]
     key = Line2D([], [], color="black", linestyle="--", label="Closed form")
@@ -75,8 +75,8 @@ def perturbed(cubes: Cubes, family: Sequence[str]) -> Figure:
     """Figures S2 and S3: the Ulam baseline, and those of the perturbations that were run."""
     value = summaries.without_unstable_egc(summaries.variants(cubes), "ulam")
     baseline = value.sel(variant="baseline")
-    curves = [Curve(labels.variant("baseline"), "black", baseline)] + [
-        Curve(labels.variant(name), colour, value.sel(variant=name))
+    curves = [Line(labels.variant("baseline"), "black", baseline)] + [
+        Line(labels.variant(name), colour, value.sel(variant=name))
         for name, colour in zip(family, cycle(layout.COLOURS))
         if name in value.variant
     ]
@@ -84,14 +84,14 @@ def perturbed(cubes: Cubes, family: Sequence[str]) -> Figure:
     return draw_ulam(cubes["ulam"], curves, title)
 
 
-def _by_length(value: xr.DataArray) -> list[Curve]:
+def _by_length(value: xr.DataArray) -> list[Line]:
     return [
-        Curve(labels.length(T), colour, value.sel(T=T))
+        Line(labels.length(T), colour, value.sel(T=T))
         for T, colour in zip(value["T"].values.tolist(), cycle(layout.COLOURS))
     ]
 
 
-def draw_ulam(cube: xr.Dataset, curves: list[Curve], title: str, quantity: str = "Index") -> Figure:
+def draw_ulam(cube: xr.Dataset, curves: list[Line], title: str, quantity: str = "Index") -> Figure:
     """Fit each axis to the unsynchronised couplings, which the others would flatten."""
     figure, axes = draw(
         cube, curves, title, quantity, spans=_ULAM_SPANS, windows=summaries.ULAM_SYNCHRONISED
@@ -115,7 +115,7 @@ def draw_ulam(cube: xr.Dataset, curves: list[Curve], title: str, quantity: str =
 
 def draw(
     cube: xr.Dataset,
-    curves: list[Curve],
+    curves: list[Line],
     title: str,
     quantity: str,
     *,

@@ -11,7 +11,7 @@ import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from whichway.core.atomic import replacing
+from whichway.core.atomic import Paths, replacing
 
 # Okabe and Ito's palette, and a red-blue scale: both survive the common kinds of colour blindness.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
@@ -43,6 +43,8 @@ STYLE: dict[Any, Any] = {
     for axis in "xy"
     for key, value in {"labelsize": 6, "major.size": 2, "major.width": 0.6, "major.pad": 2}.items()
 }
+styled = matplotlib.rc_context(STYLE)
+"""Decorates a function that draws and saves a figure."""
 
 
 def panels(
@@ -99,10 +101,11 @@ def mark_empty(axes: Axes) -> None:
     axes.text(0.5, 0.5, "no values", ha="center", va="center", transform=axes.transAxes)
 
 
-def save(figure: Figure, paths: Iterable[str | Path]) -> None:
+def save(figure: Figure, paths: Paths) -> Figure:
     """Write `figure` to each path, in the format of its suffix."""
     for path in map(Path, paths):
         # Without a date, the same values give the same bytes.
         metadata = {"CreationDate": None} if path.suffix == ".pdf" else None
         with replacing(path) as partial:
             figure.savefig(partial, format=path.suffix[1:], metadata=metadata)
+    return figure

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from itertools import accumulate, compress
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from whichway.core.parallel import spread
 from whichway.core.results import Direction, Estimate, Result, Undefined, fields
 from whichway.core.series import SeriesLike, as_channels, prepare
 
-Estimator: TypeAlias = Callable[[range, range], Estimate]
+OneWay: TypeAlias = Callable[[range, range], Estimate]
 Value = TypeVar("Value")
 
 
@@ -83,7 +83,7 @@ class Bivariate:
         ways = [(self.x, self.y), (self.y, self.x)]
         return spread(lambda way: work(*way), ways, rows=self.length)
 
-    def estimates(self, estimate: Estimator) -> list[Estimate | None]:
+    def estimates(self, estimate: OneWay) -> list[Estimate | None]:
         """Run `estimate(source, target)` for x → y and y → x; None for one not asked for."""
 
         def guarded(source: range, target: range) -> Estimate:
@@ -95,10 +95,14 @@ class Bivariate:
             return [guarded(self.x, self.y), None]
         return [None, guarded(self.y, self.x)]
 
-    def result(self, estimate: Estimator, unit: str) -> Result:
-        """The index whose value for one direction is `estimate(source, target)`."""
+    def result(self, estimate: OneWay, unit: str, kind: Callable[..., Any] = Result) -> Any:
+        """The index whose value for one direction is `estimate(source, target)`.
+
+        A `kind` other than `Result` has two more fields, for the estimates' details.
+        """
         xy, yx = self.estimates(estimate)
-        return Result(**fields(xy, yx, unit))
+        details = [one and one.detail for one in (xy, yx) if kind is not Result]
+        return kind(*fields(xy, yx, unit).values(), *details)
 
     def joint_result(self, estimate: Callable[[], list[Estimate]], unit: str) -> Result:
         """The index whose directions share their work, so that `estimate()` gives both."""

@@ -42,22 +42,15 @@ class CrossMap:
         self.shape, self.n = shape, rows.n
         self.states, self.truth = rows.block(0), rows.block(1)[-1]
         self.tree = Tree(self.states)
-        self._arranged = self.tree.arrange(rows.times), self.tree.arrange(self.truth)
+        self._library = self.tree.library(rows.times)
+        self._arranged = self._library[1], self.tree.arrange(self.truth)
 
     def skill(self) -> float:
         """ρ with all rows as the library."""
         tree, shape, (times, truth) = self.tree, self.shape, self._arranged
-        library, out = (tree.points, times, tree.boxes, tree.nodes), np.empty(len(truth))
-        given = (
-            SquaredEuclidean(),
-            tree.points,
-            times,
-            library,
-            truth,
-            shape.theiler,
-            shape.neighbours,
-        )
-        tree.in_parts(lambda start, stop: guess(*given, start, stop, out))
+        given = SquaredEuclidean(), tree.points, times, self._library, truth, shape.theiler
+        out = np.empty(len(truth))
+        tree.in_parts(lambda start, stop: guess(*given, shape.neighbours, start, stop, out))
         return correlation(out[: self.n], truth[: self.n])
 
     def curve(self, sizes: Array, draws: int, seed: int) -> Array:
@@ -68,15 +61,7 @@ class CrossMap:
         # A library this large nearly always has enough of each row's listed neighbours.
         large = self.n * (LISTED / 5.5 + shape.neighbours * 1.5) / LISTED
         if self.n <= _MOST_LISTED_ROWS and draws * ((sizes >= large) & (sizes < self.n)).sum() > 50:
-            listed = list_neighbours(
-                metric,
-                tree.points,
-                self._arranged[0],
-                tree.boxes,
-                tree.nodes,
-                self.n,
-                shape.theiler,
-            )
+            listed = list_neighbours(metric, self._library, self.n, shape.theiler)
 
         def at(size: int) -> Array:
             if size >= self.n:

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from whichway.core.callables import name_of, own_options, unwrapped
@@ -39,6 +40,11 @@ def declare(label: str, citation: str, **others: Any) -> Callable[[Index], Index
         return index
 
     return decorate
+
+
+declare_transfer_entropy = partial(declare, unit="nats", estimand=TRANSFER_ENTROPY)
+# These compare simultaneous states, and exceed their null both ways once series are coupled at all.
+declare_cross_map = partial(declare, directional=False)
 
 
 def abilities(index: Callable[..., Any]) -> Abilities:

@@ -13,17 +13,13 @@ from whichway.core.series import SeriesLike
 from whichway.indices._bivariate import Bivariate
 from whichway.indices._crossmap import CrossMap, Shape
 from whichway.indices._exclusion import Exclude, window
-from whichway.indices.abilities import declare
+from whichway.indices.abilities import declare_cross_map
 
 _CURVE_SIZES = 20
 
 
-@declare(
-    "CCM",
-    "convergent cross mapping (Sugihara et al. 2012)",
-    unit="correlation",
-    cost=0.35,
-    directional=False,
+@declare_cross_map(
+    "CCM", "convergent cross mapping (Sugihara et al. 2012)", unit="correlation", cost=0.35
 )
 def ccm(
     x: SeriesLike,

@@ -13,16 +13,12 @@ from whichway.core.kernels.shuffle import shuffle
 from whichway.core.results import Direction, Estimate, Result, Undefined
 from whichway.core.series import SeriesLike
 from whichway.indices._bivariate import Bivariate
-from whichway.indices.abilities import TRANSFER_ENTROPY, declare
+from whichway.indices.abilities import declare_transfer_entropy
 from whichway.indices.te_hist import Partition, apply_partition, binned, block_edges
 
 
-@declare(
-    "ETE (H)",
-    "effective transfer entropy (Marschinski and Kantz 2002)",
-    unit="nats",
-    cost=0.2,
-    estimand=TRANSFER_ENTROPY,
+@declare_transfer_entropy(
+    "ETE (H)", "effective transfer entropy (Marschinski and Kantz 2002)", cost=0.2
 )
 def ete_hist(
     x: SeriesLike,

@@ -8,7 +8,7 @@ import numpy as np
 from whichway.core.arrays import Array
 from whichway.core.embedding import CONDITION, FUTURE, SOURCE, Lags, Rows
 from whichway.core.kernels.regression import embedded_products, residuals
-from whichway.core.results import Direction, Estimate, Result, Undefined, fields, need_rows
+from whichway.core.results import Direction, Estimate, Result, Undefined, need_rows
 from whichway.core.series import SeriesLike
 from whichway.indices._bivariate import Bivariate
 from whichway.indices.abilities import declare
@@ -70,15 +70,8 @@ def granger(
     `whichway.indices`, and `condition` in `te_ksg`.
     """
     pair = Bivariate(x, y, standardise, seed, direction, condition=condition, vectors=True)
-    lags = Lags.of(
-        m,
-        tau,
-        delay,
-        source_history,
-        target_history,
-        condition_history,
-        conditioned=bool(pair.condition),
-    )
+    histories = source_history, target_history, condition_history
+    lags = Lags.of(m, tau, delay, *histories, conditioned=bool(pair.condition))
 
     def estimate(source: range, target: range) -> Estimate:
         rows = pair.rows(lags, source, target)
@@ -96,9 +89,7 @@ def granger(
         value = np.log(without / sum(df) / (with_source / df[1]))
         return Estimate(value, rows.n, detail=FTest(float(f), df))
 
-    xy, yx = pair.estimates(estimate)
-    test_xy, test_yx = (None if one is None else one.detail for one in (xy, yx))
-    return GrangerResult(**fields(xy, yx, "log ratio"), test_xy=test_xy, test_yx=test_yx)
+    return pair.result(estimate, "log ratio", GrangerResult)
 
 
 def _of_channels(gram: Array, rows: Rows) -> Estimate:

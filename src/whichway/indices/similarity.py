@@ -16,17 +16,13 @@ from whichway.core.results import Direction, Estimate, Result, need_rows
 from whichway.core.series import SeriesLike
 from whichway.indices._bivariate import Bivariate
 from whichway.indices._exclusion import Exclude, window
-from whichway.indices.abilities import declare
+from whichway.indices.abilities import declare_cross_map
 
 _NO_DISTANCE = 1e-15
 
 
-@declare(
-    "SI1",
-    "the similarity index H (Arnhold et al. 1999)",
-    unit="log ratio",
-    cost=0.4,
-    directional=False,
+@declare_cross_map(
+    "SI1", "the similarity index H (Arnhold et al. 1999)", unit="log ratio", cost=0.4
 )
 def si1(
     x: SeriesLike,
@@ -57,13 +53,7 @@ def si1(
     return _similarity(pair, m, tau, neighbours, 1, window(theiler, exclude), terms, "log ratio")
 
 
-@declare(
-    "SI2",
-    "the similarity index E (Bhattacharya et al. 2003)",
-    unit="1",
-    cost=0.6,
-    directional=False,
-)
+@declare_cross_map("SI2", "the similarity index E (Bhattacharya et al. 2003)", unit="1", cost=0.6)
 def si2(
     x: SeriesLike,
     y: SeriesLike,

@@ -11,20 +11,14 @@ from whichway.core.kernels.binning import binned_information
 from whichway.core.results import Direction, Estimate, Result, need_rows
 from whichway.core.series import SeriesLike
 from whichway.indices._bivariate import Bivariate
-from whichway.indices.abilities import TRANSFER_ENTROPY, declare
+from whichway.indices.abilities import declare_transfer_entropy
 
 Partition: TypeAlias = Literal["columns", "series"]
 
 _MOST_BINS = 10_000
 
 
-@declare(
-    "TE (H)",
-    "transfer entropy (Schreiber 2000) from a histogram",
-    unit="nats",
-    cost=0.01,
-    estimand=TRANSFER_ENTROPY,
-)
+@declare_transfer_entropy("TE (H)", "transfer entropy (Schreiber 2000) from a histogram", cost=0.01)
 def te_hist(
     x: SeriesLike,
     y: SeriesLike,

@@ -7,11 +7,11 @@ import numpy as np
 from whichway.core import checks
 from whichway.core.arrays import Array
 from whichway.core.embedding import CONDITION, SOURCE, TARGET, Lags
-from whichway.core.results import Direction, Estimate, Result, fields
+from whichway.core.results import Direction, Estimate, Result
 from whichway.core.series import SeriesLike
 from whichway.indices._bivariate import Bivariate
 from whichway.indices._information import Information
-from whichway.indices.abilities import TRANSFER_ENTROPY, declare
+from whichway.indices.abilities import declare_transfer_entropy
 
 
 @dataclass(frozen=True)
@@ -22,12 +22,10 @@ class LocalResult(Result):
     local_yx: Array | None = field(default=None, repr=False, compare=False)
 
 
-@declare(
+@declare_transfer_entropy(
     "TE (KSG)",
     "transfer entropy (Schreiber 2000) by the estimator of Kraskov et al. (2004)",
-    unit="nats",
     cost=1,
-    estimand=TRANSFER_ENTROPY,
     vectors=True,
 )
 def te_ksg(
@@ -71,15 +69,8 @@ def te_ksg(
     pair = Bivariate(
         x, y, standardise, seed, direction, jitter=jitter, condition=condition, vectors=True
     )
-    lags = Lags.of(
-        m,
-        tau,
-        delay,
-        source_history,
-        target_history,
-        condition_history,
-        conditioned=bool(pair.condition),
-    )
+    histories = source_history, target_history, condition_history
+    lags = Lags.of(m, tau, delay, *histories, conditioned=bool(pair.condition))
     information = Information(k, margin, theiler)
 
     def estimate(source: range, target: range) -> Estimate:
@@ -92,8 +83,4 @@ def te_ksg(
             by_sample[rows.samples[places] + 1] = terms
         return Estimate(terms.sum() / rows.n, rows.n, detail=by_sample)
 
-    if not checks.flag("local", local):
-        return pair.result(estimate, "nats")
-    xy, yx = pair.estimates(estimate)
-    local_xy, local_yx = (None if one is None else one.detail for one in (xy, yx))
-    return LocalResult(**fields(xy, yx, "nats"), local_xy=local_xy, local_yx=local_yx)
+    return pair.result(estimate, "nats", LocalResult if checks.flag("local", local) else Result)

@@ -16,7 +16,7 @@ from whichway.core.series import SeriesLike, as_trials, is_trials
 from whichway.inference import surrogates as schemes
 from whichway.inference.directed import Directed
 
-Method = Literal["shift", "block", "trials", "iaaft", "seasonal"]
+Scheme = Literal["shift", "block", "trials", "iaaft", "seasonal"]
 Recipe = Callable[[Any, np.random.Generator], SeriesLike]
 
 _MOST_SURROGATES = 10**7
@@ -37,7 +37,7 @@ def significance(
     y: SeriesLike,
     *,
     surrogates: int | Mapping[str, Sequence[SeriesLike]] = 199,
-    method: Method | Recipe = "shift",
+    method: Scheme | Recipe = "shift",
     min_shift: int | None = None,
     block: int | None = None,
     period: int | None = None,

@@ -12,6 +12,7 @@ were made from, and the missing ones are given a new batch of the same series.
 
 import functools
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -38,14 +39,9 @@ class Plan:
             for shard, method in jobs
             for key in (method, "")
         }
-        stored = [
-            shard for sweep in self.sweeps.values() if sweep.stages for shard in sweep.shards()
-        ]
-        totals = dict.fromkeys(self.sweeps, 0.0)
-        for shard in stored:
-            totals[shard.group] += shard.sweep.seconds(shard)
-        stored.sort(key=lambda shard: totals[shard.group])
-        self._ranks = {(shard.group, shard.number): rank for rank, shard in enumerate(stored)}
+        stored = [sweep.shards() for sweep in self.sweeps.values() if sweep.stages]
+        stored.sort(key=lambda shards: sum(shard.sweep.seconds(shard) for shard in shards))
+        self._ranks = {(one.group, one.number): n for n, one in enumerate(chain(*stored))}
         # On demand, because each job on a cluster makes a plan and needs little of it.
         self._code, self._function = functools.cache(code_digest), functools.cache(function_digest)
         self._cells = functools.cache(lambda *key: digest(self._shards[key].cells))
@@ -72,9 +68,8 @@ class Plan:
     def cube_digest(self, sweep: Sweep) -> str:
         """A hash of all that is behind a cube, besides the version."""
         files = [Path(file).name.rsplit(".", 2)[0] for file in self.estimates(sweep)]
-        return digest(
-            self._code("studies.assembly"), files, sweep.axes, sweep.attrs, sweep.constants
-        )
+        code = self._code("studies.assembly")
+        return digest(code, files, sweep.axes, sweep.attrs, sweep.constants)
 
     def priority(self, shard: Shard, method: str = "") -> float:
         """Rank a job: simulating `shard` is between 1 and 2, applying a method between 2 and 3.

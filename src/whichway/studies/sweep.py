@@ -2,12 +2,13 @@
 
 import itertools
 import math
+import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from whichway.studies.timing import timed
+from numba.core import event
 
 Options = dict[str, Any]
 Outcome = dict[str, Any]
@@ -21,7 +22,9 @@ class Step(NamedTuple):
     options: Options
 
 
-class Shard(NamedTuple):
+# Not a tuple, which Snakemake would record as a parameter and compare by its text.
+@dataclass(frozen=True, eq=False)
+class Shard:
     """The cells that one job handles. Sweeps that list the same shard share its estimates."""
 
     sweep: Any
@@ -93,3 +96,16 @@ class Sweep:
     def __getstate__(self) -> dict[str, Any]:
         # Each job receives its sweep pickled, and needs only the cells of its shard.
         return {one.name: getattr(self, one.name) for one in fields(self)}
+
+
+def timed(function: Callable[..., Any], /, *arguments: Any, **options: Any) -> tuple[Any, float]:
+    """Return the result and its CPU seconds. A call that Numba compiled or loaded for is redone."""
+    # Any call may be the first to reach some kernel, so one warm-up call would not do.
+    for _ in range(2):
+        with event.install_recorder("numba:compiler_lock") as compiler:
+            start = time.process_time()
+            result = function(*arguments, **options)
+            seconds = time.process_time() - start
+        if not compiler.buffer:
+            break
+    return result, seconds

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from whichway.core.atomic import write_text
+from whichway.core.atomic import Paths, write_text
 from whichway.core.pages import page
 
 ABSENT = "–"
@@ -38,8 +38,8 @@ def markdown_grid(header: Sequence[str], rows: Iterable[Sequence[str]], names: i
     return "".join(f"| {line} |\n" for line in lines)
 
 
-def _csv(table: Table) -> str:
-    return table.tidy.to_csv(index=False, lineterminator="\n")
+def write_csv(path: str | Path, frame: pd.DataFrame) -> None:
+    write_text(path, frame.to_csv(index=False, lineterminator="\n"))
 
 
 def _markdown(table: Table) -> str:
@@ -72,14 +72,12 @@ def _latex(table: Table) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _html(table: Table) -> str:
-    return page("Table", "table.html", table=table)
-
-
-WRITERS = {".csv": _csv, ".md": _markdown, ".tex": _latex, ".html": _html}
-
-
-def save(table: Table, paths: Iterable[str | Path]) -> None:
-    """Write `table` to each path, in the format of its suffix."""
+def save(table: Table, paths: Paths) -> None:
+    """Write `table` to each path, in the format of its suffix: .csv, .html, .md or .tex."""
     for path in map(Path, paths):
-        write_text(path, WRITERS[path.suffix](table))
+        if path.suffix == ".csv":
+            write_csv(path, table.tidy)
+        elif path.suffix == ".html":
+            write_text(path, page("Table", "table.html", table=table))
+        else:
+            write_text(path, {".md": _markdown, ".tex": _latex}[path.suffix](table))

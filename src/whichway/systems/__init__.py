@@ -14,24 +14,8 @@ from whichway.systems.truth import true_transfer_entropy
 from whichway.systems.ulam import ulam
 
 SYSTEMS: dict[str, Callable[..., Pair]] = {
-    "linear": linear,
-    "ulam": ulam,
-    "henon_uni": henon_uni,
-    "henon_bi": henon_bi,
-    "threshold": threshold,
+    system.__name__: system for system in (linear, ulam, henon_uni, henon_bi, threshold)
 }
 
-__all__ = [
-    "SYSTEMS",
-    "DivergenceError",
-    "gaussian",
-    "henon_bi",
-    "henon_uni",
-    "linear",
-    "redundant",
-    "rotated",
-    "stacked",
-    "threshold",
-    "true_transfer_entropy",
-    "ulam",
-]
+__all__ = ["SYSTEMS", "DivergenceError", "gaussian", "true_transfer_entropy", *SYSTEMS]
+__all__ += ["redundant", "rotated", "stacked"]

@@ -15,7 +15,8 @@ from whichway.studies.scorecard.design import experiments
 from whichway.studies.scorecard.figure import write_figure
 from whichway.studies.scorecard.page import write_page
 from whichway.studies.scorecard.scores import scores
-from whichway.studies.scorecard.table import read_scores, scorecard, write_scores
+from whichway.studies.scorecard.table import read_scores, scorecard
+from whichway.studies.tables import write_csv
 
 PAPER = yaml.safe_load((Path(__file__).parents[3] / "config/config.yaml").read_text())
 CONTENDERS = ("random", "swapped", "raising", "undecided", "covariance")
@@ -131,7 +132,7 @@ def test_a_stored_p_value_is_that_of_significance(long, folder):
 
 
 def test_the_figure_and_the_page_show_every_index(long, tmp_path):
-    write_scores(long, tmp_path / "scores.csv")
+    write_csv(tmp_path / "scores.csv", long)
     read = read_scores(tmp_path / "scores.csv")
     pd.testing.assert_frame_equal(read, long)
     figure = write_figure(read, [tmp_path / "card.png"])

@@ -22,7 +22,7 @@ from whichway.core.kernels.lanes import (
 from whichway.core.kernels.metrics import SquaredEuclidean
 from whichway.core.kernels.nearest import FIRST_HIT
 from whichway.core.kernels.radii import find_few
-from whichway.core.kernels.tree import STACK_SIZE, grow, plant
+from whichway.core.kernels.tree import STACK_SIZE, Library, grow, plant
 
 LISTED = 64
 
@@ -46,7 +46,7 @@ def guess(
     metric: SquaredEuclidean,
     queries: Array,
     asked: Array,
-    library: tuple[Array, Array, Array, Array],
+    library: Library,
     truth: Array,
     theiler: int,
     k: int,
@@ -116,18 +116,10 @@ def with_libraries(
 
 
 @kernel
-def list_neighbours(
-    metric: SquaredEuclidean,
-    points: Array,
-    times: Array,
-    boxes: Array,
-    nodes: Array,
-    n: int,
-    theiler: int,
-) -> Array:
+def list_neighbours(metric: SquaredEuclidean, library: Library, n: int, theiler: int) -> Array:
     """For each leaf, the squares and the places of its points' nearest neighbours, in order."""
     listed, stack = np.zeros((n // WIDTH + 1, 2, LISTED, WIDTH)), np.empty(STACK_SIZE, np.int64)
-    library, places = (points, times, boxes, nodes), np.arange(float(len(times)))
+    (points, times, _, _), places = library, np.arange(float(len(library[1])))
     for start in range(0, n, WIDTH):
         squares, found = listed[start // WIDTH, 0], listed[start // WIDTH, 1]
         find_few(

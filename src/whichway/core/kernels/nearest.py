@@ -52,9 +52,8 @@ def search_in_parts(
     `work` is a kernel that calls `find_nearest` for each leaf. Every query must have k rows
     that are over `theiler` steps away, or see `FIRST_HIT`.
     """
-    stamps = tree.arrange(times) if theiler > 0 else tree.points[-1]
     k += theiler == FIRST_HIT
-    arrays = tree.points, stamps, tree.boxes, tree.nodes
+    arrays = tree.library(times if theiler > 0 else None)
     room = min(2 * WIDTH * (k + _slack(k)), tree.size) + 2 * WIDTH
 
     def part(start: int, stop: int) -> None:

@@ -18,33 +18,23 @@ from whichway.core.kernels.lanes import (
     where,
 )
 from whichway.core.kernels.metrics import Metric, extend
-from whichway.core.kernels.tree import STACK_SIZE, Tree, next_leaf
+from whichway.core.kernels.tree import STACK_SIZE, Library, Tree, next_leaf
 
 
 def kth_distances(tree: Tree, metric: Metric, k: int, times: Array, theiler: int) -> Array:
     """In tree order, the distance to each point's k-th nearest of those over `theiler` away."""
     out = np.empty(tree.size + WIDTH)
-    stamps = tree.arrange(times) if theiler else tree.points[-1]
-    given = metric, tree.points, tree.boxes, tree.nodes, stamps, theiler, k
+    given = metric, tree.library(times if theiler else None), theiler, k
     tree.in_parts(lambda start, stop: _search(*given, start, stop, out))
     return out[: tree.size]
 
 
 @kernel
 def _search(
-    metric: Metric,
-    points: Array,
-    boxes: Array,
-    nodes: Array,
-    times: Array,
-    theiler: int,
-    k: int,
-    begin: int,
-    end: int,
-    out: Array,
+    metric: Metric, library: Library, theiler: int, k: int, begin: int, end: int, out: Array
 ) -> None:
     stack, best = np.empty(STACK_SIZE, np.int64), aligned((k, WIDTH))
-    library = points, times, boxes, nodes
+    points, times, _, _ = library
     for start in range(begin, end, WIDTH):
         find_few(metric, points, times, start, library, theiler, True, stack, best, None, best)
         store(out, start, load(best, (k - 1, 0)))
@@ -68,7 +58,7 @@ def find_few(
     queries: Array,
     asked: Array,
     start: int,
-    library: tuple[Array, Array, Array, Array],
+    library: Library,
     theiler: int,
     same_tree: bool,
     stack: Array,

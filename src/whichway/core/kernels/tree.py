@@ -36,6 +36,7 @@ from whichway.core.kernels.selection import order_statistic, scratch_size, with_
 from whichway.core.parallel import spread, spread_range
 
 Value = TypeVar("Value")
+Library = tuple[Array, Array, Array, Array]
 
 # The columns of `Tree.nodes`. A node's left child is the next node; a leaf has RIGHT = 0.
 START, STOP, RIGHT, AXIS = range(4)
@@ -73,6 +74,11 @@ class Tree:
     def arrange(self, values: Array, fill: float = np.inf) -> Array:
         """Put per-row `values` into tree order, padded for vector loads."""
         return padded(values.take(self.rows, axis=-1), fill)
+
+    def library(self, times: Array | None) -> Library:
+        """What a search walks. Without `times`, each point's row stands for its time."""
+        stamps = self.points[-1] if times is None else self.arrange(times)
+        return self.points, stamps, self.boxes, self.nodes
 
     def restore(self, values: Array) -> Array:
         """Put `values`, one for each point in tree order, into the order of the rows."""

@@ -13,10 +13,10 @@ from whichway.core import checks
 from whichway.core.embedding import CONDITION, FUTURE, SOURCE, TARGET, Lags
 from whichway.core.parallel import one_blas_thread
 from whichway.core.progress import progress_bar
-from whichway.core.results import Direction, Estimate, Result, fields, need_rows
+from whichway.core.results import Direction, Estimate, Result, need_rows
 from whichway.core.series import SeriesLike
 from whichway.indices._bivariate import Bivariate
-from whichway.indices.abilities import TRANSFER_ENTROPY, declare
+from whichway.indices.abilities import declare_transfer_entropy
 
 MOST_COLUMNS = 1000
 MOST_CELLS = 30_000_000
@@ -62,12 +62,10 @@ class TendeResult(Result):
     fit_yx: Fit | None = None
 
 
-@declare(
+@declare_transfer_entropy(
     "TENDE",
     "transfer entropy by a diffusion estimator (Galeano Muñoz et al. 2026)",
-    unit="nats",
     cost=1000,
-    estimand=TRANSFER_ENTROPY,
     vectors=True,
 )
 def tende(
@@ -147,9 +145,7 @@ def tende(
         )
 
     with one_blas_thread(), progress_bar("TENDE", progress) as report:
-        xy, yx = pair.estimates(one_way)
-    fit_xy, fit_yx = (None if one is None else one.detail for one in (xy, yx))
-    return TendeResult(**fields(xy, yx, "nats"), fit_xy=fit_xy, fit_yx=fit_yx)
+        return pair.result(one_way, "nats", TendeResult)
 
 
 def require_extra() -> None:

@@ -30,9 +30,7 @@ def sweeps(config: Mapping[str, Any]) -> list[Accuracy]:
         "gaussian": Estimator(indices.granger, {}, to_nats=0.5),
     }
     methods = {name: estimators[name] for name in settings["methods"]}
-    options: dict[str, Any] = {
-        name: settings["options"] if methods[name].trains else {} for name in methods
-    }
+    options = {name: dict(settings["options"]) if name == "tende" else {} for name in methods}
     T, runs = int(settings["T"]), list(range(int(settings["runs"])))
     usual = {system: float(value) for system, value in settings["coupling"].items()}
 

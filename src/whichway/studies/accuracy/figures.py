@@ -1,8 +1,7 @@
 """Each method's estimates along a sweep, with the truth and the published values."""
 
 import json
-from collections.abc import Iterable, Mapping
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Any
 
 import matplotlib
@@ -11,6 +10,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from whichway.core.atomic import Paths
 from whichway.figures import labels
 from whichway.figures.layout import COLOURS, STYLE, panels, runs, save
 from whichway.studies.accuracy import wording
@@ -28,17 +28,16 @@ _STYLE: dict[Any, Any] = STYLE | {"axes.formatter.limits": (-6, 6)}
 _COLOURS = dict(zip(wording.METHODS, COLOURS, strict=False))
 
 
-def write_figure(name: str, cubes: Mapping[str, xr.Dataset], paths: Iterable[str | Path]) -> Figure:
-    """Draw one figure from the cubes that `plan.FIGURES` names, and save it to each path."""
-    with matplotlib.rc_context(_STYLE):
-        figure = _recorded(cubes[name]) if name == SANTA_FE else _simulated(name, cubes)
-        entries: dict[str, Artist] = {}
-        for axes in figure.axes:
-            handles, texts = axes.get_legend_handles_labels()
-            entries |= dict(zip(texts, handles, strict=True))
-        figure.legend(entries.values(), entries, loc="lower center", ncols=len(entries))
-        save(figure, paths)
-    return figure
+@matplotlib.rc_context(_STYLE)
+def write_figure(name: str, cubes: Mapping[str, xr.Dataset], paths: Paths) -> Figure:
+    """Draw one figure from the cubes that `FIGURES` names, and save it to each path."""
+    figure = _recorded(cubes[name]) if name == SANTA_FE else _simulated(name, cubes)
+    entries: dict[str, Artist] = {}
+    for axes in figure.axes:
+        handles, texts = axes.get_legend_handles_labels()
+        entries |= dict(zip(texts, handles, strict=True))
+    figure.legend(entries.values(), entries, loc="lower center", ncols=len(entries))
+    return save(figure, paths)
 
 
 def _simulated(name: str, cubes: Mapping[str, xr.Dataset]) -> Figure:
@@ -75,7 +74,7 @@ def _recorded(cube: xr.Dataset) -> Figure:
         _panel(axes, part.sel(source="recorded"), "source_history")
         baseline = part.value.sel(source="shifted", method_name=method)
         _curve(axes, baseline, "source_history", "0.45", "Shifted source")
-        title = f"{wording.method(method)}\n{wording.SANTA_FE_WAYS[way]}"
+        title = f"{wording.METHODS[method]}\n{wording.SANTA_FE_WAYS[way]}"
         axes.set(title=title, xlabel="Source history (samples at 2 Hz)")
     _same_scale(*grid)
     return figure
@@ -103,7 +102,7 @@ def _panel(axes: Axes, part: xr.Dataset, along: str) -> None:
     at = part[along]
     for method in part.method_name.values:
         own = part.sel(method_name=method)
-        _curve(axes, own.value, along, _COLOURS[method], wording.method(method))
+        _curve(axes, own.value, along, _COLOURS[method], wording.METHODS[method])
         doubted = own.value.mean("run").where((own.reliable == 0).any("run"))
         _marks(axes, at, doubted, "o", "Unreliable in some run")
     if part.truth.notnull().any():

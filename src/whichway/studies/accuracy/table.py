@@ -20,7 +20,7 @@ def accuracy_table(cubes: Mapping[str, xr.Dataset]) -> Table:
     """Return the table of the scalar systems, the most channels, independence and Santa Fe B."""
     stacks = cubes["stacked"]
     methods = [str(name) for name in stacks.method_name.values]
-    header = ["Data", "Direction", "Truth", *map(wording.method, methods)]
+    header = ["Data", "Direction", "Truth", *(wording.METHODS[name] for name in methods)]
     own = ["TENDE, standard error", "TENDE, reliable runs", "TENDE, CPU s"] * ("tende" in methods)
     records, rows = [], []
     for data, way, part in _settings(cubes):

@@ -18,9 +18,5 @@ CAPTIONS = {
 }
 
 
-def method(name: str) -> str:
-    return METHODS.get(name, name)
-
-
 def direction(system: str, way: str) -> str:
     return f"{labels.DIRECTIONS[way]} ({'link' if way == WAYS[system][0] else 'reverse'})"

@@ -25,9 +25,8 @@ class Scenario(NamedTuple):
 
 def _filtered(inputs: Array, *weights: float) -> Array:
     """The autoregression with these weights that `inputs` drive, less its first steps."""
-    from scipy.signal import (
-        lfilter,
-    )  # The workflow lists the scenarios, and this is slow to import.
+    # The workflow lists the scenarios, and this is slow to import.
+    from scipy.signal import lfilter
 
     return lfilter([1], [1, *(-weight for weight in weights)], inputs)[..., _BURN:]
 

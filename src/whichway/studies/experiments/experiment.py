@@ -11,9 +11,8 @@ from whichway.core.arrays import Pair
 from whichway.core.callables import unwrapped
 from whichway.plugins import PluginFailure
 from whichway.studies.experiments import series
-from whichway.studies.experiments.cells import Cell
-from whichway.studies.sweep import Options, Outcome, Shard, Step, Sweep
-from whichway.studies.timing import timed
+from whichway.studies.experiments.series import Cell
+from whichway.studies.sweep import Options, Outcome, Shard, Step, Sweep, timed
 
 # Bounds for each time step. docs/cluster.md has the measurements.
 _SIMULATING_SECONDS, _ESTIMATING_SECONDS = 1e-6, 30e-6

@@ -1,4 +1,4 @@
-"""A shard's series: simulating them, perturbing them, and the file that holds them.
+"""Cells and their series: simulating them, perturbing them, and the file that holds them.
 
 The file is raw float64, x then y for each pair in turn; the shard says where each pair ends. It is
 streamed and not mapped, so a job holds one pair at a time however large the shard. If plug-ins
@@ -9,18 +9,41 @@ import inspect
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from whichway.core.arrays import Pair
 from whichway.core.atomic import replacing
 from whichway.plugins import PluginFailure
-from whichway.studies.experiments.cells import Cell
 from whichway.studies.sweep import Shard
 from whichway.systems.orbit import DivergenceError
 
 _BYTES_PER_POINT = 16
+_COUPLING_UNIT = 0.01
+_SEED_STEP = 101
+
+
+class Cell(NamedTuple):
+    """One simulation, and any perturbation of it. Couplings are counted in hundredths."""
+
+    T: int
+    hundredths: tuple[int, ...]
+    run: int
+    perturbation: str = ""
+
+    @property
+    def couplings(self) -> tuple[float, ...]:
+        # Not j / 100: that is sometimes another float, and the maps are chaotic.
+        return tuple(j * _COUPLING_UNIT for j in self.hundredths)
+
+    @property
+    def seed(self) -> int:
+        return _SEED_STEP * self.run
+
+    def __str__(self) -> str:
+        couplings = ", ".join(f"{coupling:.2f}" for coupling in self.couplings)
+        return f"T = {self.T}, coupling {couplings}, run {self.run} {self.perturbation}".strip()
 
 
 class _Failed(tuple):

@@ -8,18 +8,13 @@ from collections.abc import Collection
 _ULAM = ("ulam", "ulam_perturbed")
 _SYSTEMS = ("linear", "ulam", "henon_uni", "henon_identical", "henon_different")
 
-# These need every experiment named.
-_FIGURES = {
+# These need every experiment named. Table 3 and the supplement's figures need _ULAM.
+_NEEDS = {
     "figure3": ("linear",),
     "figure4a": ("ulam",),
     "figure4b": ("henon_uni",),
     "figure5a": ("henon_identical",),
     "figure5b": ("henon_different",),
-    "figureS1": _ULAM,
-    "figureS2a": _ULAM,
-    "figureS2b": _ULAM,
-    "figureS3a": _ULAM,
-    "figureS3b": _ULAM,
 }
 
 CAPTIONS = {
@@ -40,22 +35,13 @@ CAPTIONS = {
 }
 
 
-def figures(experiments: Collection[str]) -> dict[str, list[str]]:
-    """Map each figure that these experiments allow to the experiments that it reads."""
-    found = {"figure2": [name for name in _SYSTEMS if name in experiments]}
-    found |= {figure: _all_or_none(needs, experiments) for figure, needs in _FIGURES.items()}
-    return {figure: needs for figure, needs in found.items() if needs}
+def sources(kind: str, experiments: Collection[str]) -> dict[str, list[str]]:
+    """Map each "figure" or "table" that these experiments allow to those that it reads."""
+    found = {name: _reads(name, experiments) for name in CAPTIONS if name.startswith(kind)}
+    return {name: needs for name, needs in found.items() if needs and set(needs) <= {*experiments}}
 
 
-def tables(experiments: Collection[str]) -> dict[str, list[str]]:
-    """Map each table that these experiments allow to the experiments that it reads."""
-    found = {
-        "table3": _all_or_none(_ULAM, experiments),
-        "tableS1": list(experiments),
-        "tableS2": list(experiments),
-    }
-    return {table: needs for table, needs in found.items() if needs}
-
-
-def _all_or_none(needs: tuple[str, ...], experiments: Collection[str]) -> list[str]:
-    return list(needs) if set(needs) <= set(experiments) else []
+def _reads(name: str, experiments: Collection[str]) -> list[str]:
+    if name == "figure2":
+        return [one for one in _SYSTEMS if one in experiments]
+    return list(experiments if name.startswith("tableS") else _NEEDS.get(name, _ULAM))

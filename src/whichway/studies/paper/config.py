@@ -3,22 +3,14 @@
 from whichway.plugins.entries import Functions, Registry
 from whichway.studies.experiments import settings
 from whichway.studies.experiments.experiment import Experiment, Method, Override
-from whichway.studies.experiments.settings import (
-    Config,
-    ConfigError,
-    Layer,
-    check_layer,
-    check_names,
-    grid,
-    methods_to_run,
-)
+from whichway.studies.experiments.settings import Config, ConfigError, Layer, check_names
 
 
 def experiments(config: Config) -> dict[str, Experiment]:
     """Return the experiments that the study runs. Those that it leaves out are checked too."""
     known = settings.registry(config)
     check_names(config["methods"], known.indices, "methods")
-    check_layer(config["options"], known.indices, "options")
+    settings.check_layer(config["options"], known.indices, "options")
     check_names(config["perturbation_options"], known.perturbations, "perturbation_options")
     for name, options in config["perturbation_options"].items():
         settings.check_options(options, known.perturbations[name], f"perturbation_options.{name}")
@@ -43,7 +35,7 @@ def _experiment(name: str, config: Config, known: Registry) -> Experiment:
         name=name,
         system=system,
         lengths=sorted(map(int, entry["T"])),
-        hundredths={key: grid(entry[key], f"{where}.{key}") for key in couplings},
+        hundredths={key: settings.grid(entry[key], f"{where}.{key}") for key in couplings},
         runs=sorted(map(int, runs)) if isinstance(runs, list) else list(range(int(runs))),
         perturbations=perturbations,
         perturbation_seed_step=int(config["perturbation_seed_step"]),
@@ -54,10 +46,12 @@ def _experiment(name: str, config: Config, known: Registry) -> Experiment:
 
 def _methods(entry: Config, config: Config, known: Registry, where: str) -> dict[str, Method]:
     indices = known.indices
-    allowed = methods_to_run(entry.get("methods", config["methods"]), config)
+    allowed = settings.methods_to_run(entry.get("methods", config["methods"]), config)
     check_names(allowed, indices, f"{where}.methods")
-    chosen = [name for name in methods_to_run(config["methods"], config) if name in allowed]
-    check_layer(entry.get("options", {}), indices, f"{where}.options")
+    chosen = [
+        name for name in settings.methods_to_run(config["methods"], config) if name in allowed
+    ]
+    settings.check_layer(entry.get("options", {}), indices, f"{where}.options")
     # A merged config cannot lose a key, so null stands for a dropped one.
     by_length = {str(T): layer for T, layer in entry.get("options_at_T", {}).items() if layer}
     lengths = sorted(map(int, entry["T"]))
@@ -67,7 +61,7 @@ def _methods(entry: Config, config: Config, known: Registry, where: str) -> dict
                 f"{where}.options_at_T: {key} is not among T = {lengths}; "
                 "correct it, or set it to null to drop it"
             )
-        check_layer(layer, indices, f"{where}.options_at_T.{key}")
+        settings.check_layer(layer, indices, f"{where}.options_at_T.{key}")
     layers = {
         T: [config["options"], entry.get("options", {}), by_length.get(str(T), {})] for T in lengths
     }
@@ -89,6 +83,8 @@ def _overrides(entry: Config, indices: Functions, where: str) -> list[tuple[int,
     for override in entry.get("overrides", []):
         if "coupling" not in entry:
             raise ConfigError(f"{where}: only a system with one coupling can have them")
-        check_layer(override["options"], indices, f"{where}.options")
-        found.append((override["T"], grid(override["coupling"], where), override["options"]))
+        settings.check_layer(override["options"], indices, f"{where}.options")
+        found.append(
+            (override["T"], settings.grid(override["coupling"], where), override["options"])
+        )
     return found

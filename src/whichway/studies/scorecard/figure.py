@@ -1,10 +1,7 @@
 """The scorecard on one page."""
 
-from collections.abc import Iterable
 from itertools import cycle
-from pathlib import Path
 
-import matplotlib
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -12,7 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator, PercentFormatter
 
 from whichway import indices
-from whichway.figures.layout import COLOURS, STYLE, WIDTH, save
+from whichway.core.atomic import Paths
+from whichway.figures.layout import COLOURS, WIDTH, save, styled
 from whichway.studies.scorecard import wording
 from whichway.studies.scorecard.scores import ALPHA, POOLED
 from whichway.studies.scorecard.wording import MEASURES
@@ -28,27 +26,24 @@ _CURVES = {"power_T": "T", "power_noise": "Noise, in standard deviations", "seco
 _MARKERS = "os^Dv"
 
 
-def write_figure(scores: pd.DataFrame, paths: Iterable[str | Path]) -> Figure:
+@styled
+def write_figure(scores: pd.DataFrame, paths: Paths) -> Figure:
     """Draw the summary and save it to each path, in the format of its suffix."""
     methods = list(scores.method.unique())
     tall = 0.75 + 0.15 * len(methods)
-    with matplotlib.rc_context(STYLE):
-        figure = Figure(figsize=(WIDTH, 2 * tall + 2.7), layout="constrained")
-        rows = figure.add_gridspec(3, height_ratios=[tall + 0.2, 2.5, tall])
-        top, middle, bottom = (figure.add_subfigure(rows[row]) for row in range(3))
-        for axes, name in zip(top.subplots(1, len(_DOTS), sharey=True), _DOTS, strict=True):
-            _dots(axes, scores[scores.measure == name], name, methods)
-        top.legend(*top.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=6)
-        for axes, name in zip(middle.subplots(1, len(_CURVES)), _CURVES, strict=True):
-            _curves(axes, scores[(scores.measure == name) & (scores.system == POOLED)], name)
-        middle.legend(
-            *middle.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=6
-        )
-        for axes, name in zip(bottom.subplots(1, 2, sharey=True), "fg", strict=True):
-            _grid(axes, scores[scores.measure == name], name, methods)
-        figure.suptitle("The scorecard. Bars are 95% intervals; dashes mark chance, or 5%.")
-        save(figure, paths)
-    return figure
+    figure = Figure(figsize=(WIDTH, 2 * tall + 2.7), layout="constrained")
+    rows = figure.add_gridspec(3, height_ratios=[tall + 0.2, 2.5, tall])
+    top, middle, bottom = (figure.add_subfigure(rows[row]) for row in range(3))
+    for axes, name in zip(top.subplots(1, len(_DOTS), sharey=True), _DOTS, strict=True):
+        _dots(axes, scores[scores.measure == name], name, methods)
+    top.legend(*top.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=6)
+    for axes, name in zip(middle.subplots(1, len(_CURVES)), _CURVES, strict=True):
+        _curves(axes, scores[(scores.measure == name) & (scores.system == POOLED)], name)
+    middle.legend(*middle.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=6)
+    for axes, name in zip(bottom.subplots(1, 2, sharey=True), "fg", strict=True):
+        _grid(axes, scores[scores.measure == name], name, methods)
+    figure.suptitle("The scorecard. Bars are 95% intervals; dashes mark chance, or 5%.")
+    return save(figure, paths)
 
 
 def _reach(rows: pd.DataFrame) -> np.ndarray:

@@ -17,7 +17,7 @@ ALPHA = 0.05
 POOLED = "all"
 COLUMNS = ["method", "measure", "system", "level", "value", "low", "high"]
 
-Cubes = Mapping[str, Mapping[str, xr.Dataset]]
+_Answers = Mapping[str, Mapping[str, xr.Dataset]]
 """By group, and then by question."""
 _Rows = Iterator[tuple[str, str, str, Score]]
 """Measure, system, level, and every method's score."""
@@ -71,7 +71,7 @@ def _flat(values: xr.DataArray) -> xr.DataArray:
     )
 
 
-def _direction(systems: Mapping[str, Config], cubes: Cubes) -> _Rows:
+def _direction(systems: Mapping[str, Config], cubes: _Answers) -> _Rows:
     """Whether the net index has the sign of the net coupling. A tie counts half, NaN nothing."""
     outcomes = {}
     for name, system in systems.items():
@@ -85,7 +85,7 @@ def _direction(systems: Mapping[str, Config], cubes: Cubes) -> _Rows:
     return _rates("direction", "", outcomes)
 
 
-def _tracking(systems: Mapping[str, Config], cubes: Cubes) -> _Rows:
+def _tracking(systems: Mapping[str, Config], cubes: _Answers) -> _Rows:
     """Spearman's correlation of a direction's value with the strength of its coupling."""
     pairs = {}
     for name, system in systems.items():
@@ -120,7 +120,7 @@ def _claims(cube: xr.Dataset) -> xr.DataArray:
     return cube.value <= ALPHA
 
 
-def _false_positives(systems: Mapping[str, Config], cubes: Cubes) -> _Rows:
+def _false_positives(systems: Mapping[str, Config], cubes: _Answers) -> _Rows:
     """Among the tests that gave a p-value."""
     none, reverse = {}, {}
     for name, system in systems.items():
@@ -134,7 +134,7 @@ def _false_positives(systems: Mapping[str, Config], cubes: Cubes) -> _Rows:
     yield from _rates("false_positive_reverse", "", reverse)
 
 
-def _power(systems: Mapping[str, Config], cubes: Cubes) -> _Rows:
+def _power(systems: Mapping[str, Config], cubes: _Answers) -> _Rows:
     for measure, question, axis in (
         ("power_T", "length", "T"),
         ("power_noise", "noise", "perturbation"),
@@ -194,7 +194,7 @@ def _cost(cubes: list[xr.Dataset]) -> _Rows:
     yield "growth", POOLED, "", jackknife(growth, runs)
 
 
-def _failures(systems: Mapping[str, Config], cubes: Cubes) -> _Rows:
+def _failures(systems: Mapping[str, Config], cubes: _Answers) -> _Rows:
     defined = {name: cubes[name]["values"].value.notnull().all("direction") for name in systems}
     yield from _rates("defined", "", defined)
     count = pd.Series(0, cubes[ROBUSTNESS]["clean"].method_name.values)

@@ -6,17 +6,11 @@ import numpy as np
 import pandas as pd
 
 from whichway import indices
-from whichway.core.atomic import write_text
 from whichway.studies.scorecard.scores import POOLED
 from whichway.studies.scorecard.wording import CAPTION, MEASURES
 from whichway.studies.tables import ABSENT, Table
 
 _KEYS = ["measure", "system", "level"]
-
-
-def write_scores(scores: pd.DataFrame, path: str | Path) -> None:
-    """Write the long table as CSV."""
-    write_text(path, scores.to_csv(index=False, lineterminator="\n"))
 
 
 def read_scores(path: str | Path) -> pd.DataFrame:

@@ -3,7 +3,8 @@ import pytest
 from fake_cubes import LENGTHS, fake_cube
 
 from whichway import systems
-from whichway.studies.paper.audit import changes, write_side_by_side
+from whichway.studies.paper.audit.changes import changes
+from whichway.studies.paper.audit.figures import write_side_by_side
 from whichway.studies.paper.audit.regimes import Regime, regime, regimes
 
 

@@ -1,10 +1,7 @@
 """One experiment's net index under both settings, at the longest length that both have."""
 
 import json
-from collections.abc import Iterable
-from pathlib import Path
 
-import matplotlib
 import numpy as np
 import xarray as xr
 from matplotlib.colors import ListedColormap
@@ -12,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from whichway import indices
+from whichway.core.atomic import Paths
 from whichway.figures import curves, labels, layout, maps, summaries
 from whichway.studies.paper.audit.changes import shared_cells
 from whichway.studies.paper.audit.regimes import Regime, regimes
@@ -21,28 +19,25 @@ _REGIME_COLOURS = ("0.92", layout.COLOURS[0], layout.COLOURS[4], "black")
 _TAIL = 2
 
 
-def write_side_by_side(
-    published: xr.Dataset, corrected: xr.Dataset, paths: Iterable[str | Path]
-) -> Figure:
+@layout.styled
+def write_side_by_side(published: xr.Dataset, corrected: xr.Dataset, paths: Paths) -> Figure:
     """Draw two cubes of one experiment, and save the figure to each path."""
     shared = [net.isel(T=-1) for net in shared_cells(published, corrected)]
     name = labels.experiment(published.attrs["experiment"])
     title = f"{name}, {labels.length(int(shared[0]['T']))}, {layout.NET}"
-    with matplotlib.rc_context(layout.STYLE):
-        if "coupling_xy" in published.dims:
-            # Each side keeps its own grid, so that a coarse one does not blur the other.
-            keep = {key: shared[0][key].values for key in ("method_name", "T", "run")}
-            figure = _maps([published.sel(keep), corrected.sel(keep)], title)
-        elif "perturbation" in published.dims:
-            figure = _perturbations(published, shared, title)
-        else:
-            figure = _curves(published, shared, title)
-        layout.save(figure, paths)
-    return figure
+    if "coupling_xy" in published.dims:
+        # Each side keeps its own grid, so that a coarse one does not blur the other.
+        keep = {key: shared[0][key].values for key in ("method_name", "T", "run")}
+        figure = _maps([published.sel(keep), corrected.sel(keep)], title)
+    elif "perturbation" in published.dims:
+        figure = _perturbations(published, shared, title)
+    else:
+        figure = _curves(published, shared, title)
+    return layout.save(figure, paths)
 
 
 def _curves(cube: xr.Dataset, nets: list[xr.DataArray], title: str) -> Figure:
-    both = list(map(curves.Curve, _SIDES, layout.COLOURS, nets))
+    both = list(map(curves.Line, _SIDES, layout.COLOURS, nets))
     if cube.attrs["system"] == "ulam":
         return curves.draw_ulam(cube, both, title, "D")
     return curves.draw(cube, both, title, "D")[0]

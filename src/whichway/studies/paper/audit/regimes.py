@@ -8,7 +8,7 @@ import numpy as np
 import xarray as xr
 
 from whichway.core.arrays import Pair
-from whichway.studies.experiments.cells import Cell
+from whichway.studies.experiments.series import Cell
 from whichway.systems import SYSTEMS
 from whichway.systems.orbit import DivergenceError
 

@@ -3,10 +3,9 @@
 import hashlib
 import json
 import shutil
-from collections.abc import Iterable
 from pathlib import Path
 
-from whichway.core.atomic import replacing
+from whichway.core.atomic import Paths, replacing
 from whichway.cubes import values_checksum
 from whichway.figures.summaries import Cubes
 from whichway.studies.paper.codecheck import provenance, timings
@@ -15,7 +14,7 @@ from whichway.studies.tables import markdown_grid, save
 
 def write_bundle(
     folder: str | Path,
-    manifest: Iterable[str | Path],
+    manifest: Paths,
     verification: str | Path,
     cubes: Cubes,
     logs: str | Path,

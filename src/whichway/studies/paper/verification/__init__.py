@@ -5,12 +5,12 @@ from pathlib import Path
 from whichway.figures.summaries import Cubes
 from whichway.studies.paper.verification import closed_forms, per_run, table3
 from whichway.studies.paper.verification.published import load_published
-from whichway.studies.paper.verification.report import Report, build_report, write_report
+from whichway.studies.paper.verification.report import Verification, build_report, write_report
 
-__all__ = ["Report", "verify", "write_report"]
+__all__ = ["Verification", "verify", "write_report"]
 
 
-def verify(cubes: Cubes, published: str | Path | None = None) -> Report:
+def verify(cubes: Cubes, published: str | Path | None = None) -> Verification:
     """Make every comparison that the cubes allow. `published` is a folder or a URL.
 
     Disagreement is reported, not raised. A published file that is missing or altered raises.

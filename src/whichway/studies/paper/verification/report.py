@@ -13,14 +13,14 @@ from whichway.studies.paper.verification.comparison import PLACE, Comparison, ag
 from whichway.studies.tables import ABSENT, markdown_grid
 
 # What verification.json holds; docs/verification.md describes its keys.
-Report = dict[str, Any]
+Verification = dict[str, Any]
 
 REQUIRED_SHARE = 0.99
 _LISTED_IN_JSON = 1000
 _LISTED_IN_MARKDOWN = 20
 
 
-def build_report(comparisons: Iterable[Comparison]) -> Report:
+def build_report(comparisons: Iterable[Comparison]) -> Verification:
     sections = {comparison.name: _section(comparison) for comparison in comparisons}
     failures = []
     for section in sections.values():
@@ -45,7 +45,7 @@ def build_report(comparisons: Iterable[Comparison]) -> Report:
     }
 
 
-def write_report(report: Report, markdown_path: str | Path, json_path: str | Path) -> None:
+def write_report(report: Verification, markdown_path: str | Path, json_path: str | Path) -> None:
     write_text(markdown_path, _markdown(report))
     write_text(json_path, json.dumps(report, indent=1, allow_nan=False) + "\n")
 
@@ -92,7 +92,7 @@ def _records(frame: pd.DataFrame) -> list[dict[str, Any]]:
     return json.loads(frame.to_json(orient="records", double_precision=15))
 
 
-def _markdown(report: Report) -> str:
+def _markdown(report: Verification) -> str:
     if not report["passed"]:
         verdict = "**Failed.**\n\n" + "\n".join(f"- {line}" for line in report["failures"])
     elif report["compared"]:

@@ -1,7 +1,8 @@
-"""What each table holds."""
+"""The paper's tables, from cubes."""
 
 import json
 import math
+from collections.abc import Callable
 
 import pandas as pd
 
@@ -100,3 +101,10 @@ def _three_decimals(value: float) -> str:
 def _milliseconds(seconds: float) -> str:
     value = 1000 * seconds
     return f"{value:.{0 if value >= 100 else 1 if value >= 10 else 2}f}"
+
+
+TABLES: dict[str, Callable[[Cubes], Table]] = {
+    "table3": sensitivity,
+    "tableS1": options,
+    "tableS2": timings,
+}

@@ -3,12 +3,13 @@ import pytest
 from fake_cubes import fake_cube, fake_study, set_option
 
 from whichway.studies.paper import catalogue
-from whichway.studies.paper.tables import TABLES, write_table
+from whichway.studies.paper.tables import TABLES
+from whichway.studies.tables import save
 
 
 def written(name, cubes, folder):
     paths = [folder / f"{name}.{suffix}" for suffix in ("csv", "md", "tex")]
-    write_table(name, cubes, paths)
+    save(TABLES[name](cubes), paths)
     return pd.read_csv(paths[0]), *(path.read_text(encoding="utf-8") for path in paths[1:])
 
 
@@ -52,5 +53,5 @@ def test_latex_is_ascii_escaped_and_rectangular(name, tmp_path):
 
 
 def test_table3_needs_both_ulam_experiments():
-    assert list(catalogue.tables(fake_study())) == list(TABLES)
-    assert catalogue.tables(["ulam"]) == {"tableS1": ["ulam"], "tableS2": ["ulam"]}
+    assert list(catalogue.sources("table", fake_study())) == list(TABLES)
+    assert catalogue.sources("table", ["ulam"]) == {"tableS1": ["ulam"], "tableS2": ["ulam"]}
