@@ -77,8 +77,9 @@ def per_attempt(amount):
 
 
 def code_of(name):
-    # Hashed only if the rule is needed.
-    return lambda wildcards: code_digest(name)
+    # Hashed once, and only if the rule is needed.
+    hashed = cache(code_digest)
+    return lambda wildcards: hashed(name)
 
 
 def series_file(stage):

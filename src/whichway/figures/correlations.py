@@ -8,7 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 
 from whichway import indices
-from whichway.figures import labels, layout, summaries
+from whichway.core import labels
+from whichway.figures import layout, summaries
 from whichway.figures.summaries import Cubes
 from whichway.indices import INDICES
 

@@ -14,7 +14,8 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from whichway import indices
-from whichway.figures import labels, layout, summaries
+from whichway.core import labels
+from whichway.figures import layout, summaries
 from whichway.figures.exact import closed_form
 from whichway.figures.summaries import Cubes
 

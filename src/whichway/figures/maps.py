@@ -10,7 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from whichway import indices
-from whichway.figures import labels, layout, summaries
+from whichway.core import labels
+from whichway.figures import layout, summaries
 from whichway.figures.summaries import Cubes
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from whichway.core.atomic import Paths, write_text
+from whichway.core.labels import SUPERSCRIPTS
 from whichway.core.pages import page
 
 ABSENT = "–"
@@ -15,7 +16,7 @@ _LATEX = str.maketrans(
     {sign: "\\" + sign for sign in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
     | {ABSENT: "--", "−": "$-$", "é": r"\'e", "ñ": r"\~n", "→": r"$\to$"}
-    | {sign: f"$^{digit}$" for digit, sign in enumerate("⁰¹²³⁴⁵⁶⁷⁸⁹")}
+    | {sign: f"$^{digit}$" for digit, sign in enumerate(SUPERSCRIPTS)}
 )
 
 

@@ -10,8 +10,8 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from whichway.core import labels
 from whichway.core.atomic import Paths
-from whichway.figures import labels
 from whichway.figures.layout import COLOURS, STYLE, panels, runs, save
 from whichway.studies.accuracy import wording
 from whichway.studies.accuracy.cases import SANTA_FE

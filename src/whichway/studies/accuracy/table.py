@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from whichway.core import labels
 from whichway.cubes import notes
-from whichway.figures import labels
 from whichway.studies.accuracy import wording
 from whichway.studies.accuracy.cases import SANTA_FE
 from whichway.studies.accuracy.published import CITATION

@@ -1,6 +1,6 @@
 """The names and captions that the figures and the table share."""
 
-from whichway.figures import labels
+from whichway.core import labels
 
 METHODS = {"tende": "TENDE", "te_ksg": "KSG", "gaussian": "Gaussian"}
 SYSTEMS = {"linear": "Linear", "threshold": "Threshold"}

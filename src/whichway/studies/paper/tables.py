@@ -7,7 +7,8 @@ from collections.abc import Callable
 import pandas as pd
 
 from whichway import indices
-from whichway.figures import labels, summaries
+from whichway.core import labels
+from whichway.figures import summaries
 from whichway.figures.summaries import Cubes
 from whichway.studies.tables import ABSENT, Table
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from whichway.figures import labels
+from whichway.core import labels
 
 
 class Measure(NamedTuple):

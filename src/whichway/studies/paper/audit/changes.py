@@ -6,7 +6,8 @@ import pandas as pd
 import xarray as xr
 
 from whichway import indices
-from whichway.figures import labels, summaries
+from whichway.core import labels
+from whichway.figures import summaries
 from whichway.figures.summaries import Cubes
 from whichway.studies.tables import ABSENT, Table
 

@@ -9,8 +9,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from whichway import indices
+from whichway.core import labels
 from whichway.core.atomic import Paths
-from whichway.figures import curves, labels, layout, maps, summaries
+from whichway.figures import curves, layout, maps, summaries
 from whichway.studies.paper.audit.changes import shared_cells
 from whichway.studies.paper.audit.regimes import Regime, regimes
 

@@ -3,10 +3,9 @@
 import math
 from collections.abc import Iterable
 
-from whichway.indices import INDICES
-
 # The order of the paper's tables: regression, information theory, cross mapping.
-_PAPER = ("egc", "nlgc", "pi", "te_hist", "ete_hist", "te_ksg", "ctir", "si1", "si2", "ccm")
+_METHODS = ("egc", "nlgc", "pi", "te_hist", "ete_hist", "te_ksg", "ctir", "si1", "si2", "ccm")
+_LATER = ("granger", "tende")
 _EXPERIMENTS = {
     "linear": "Linear process",
     "ulam": "Ulam lattice",
@@ -30,7 +29,7 @@ _VARIANTS = {
     "noise_y": "Noise on Y",
 }
 DIRECTIONS = {"xy": "X → Y", "yx": "Y → X"}
-_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 
 def experiment(name: str) -> str:
@@ -44,12 +43,12 @@ def variant(name: str) -> str:
 
 def length(T: int) -> str:
     power = round(math.log10(T))
-    return f"T = 10{_SUPERSCRIPTS[power]}" if 10**power == T else f"T = {T}"
+    return f"T = 10{SUPERSCRIPTS[power]}" if 10**power == T else f"T = {T}"
 
 
 def ordered_methods(names: Iterable[str]) -> list[str]:
     """Return the distinct methods in the paper's order, followed by any others."""
-    return _ordered(names, [*_PAPER, *INDICES])
+    return _ordered(names, _METHODS + _LATER)
 
 
 def ordered_experiments(names: Iterable[str]) -> list[str]:
