@@ -2,7 +2,8 @@
 
 from whichway.cubes import open_cubes
 from whichway.studies.jobs import job
-from whichway.studies.paper.verification import verify, write_report
+from whichway.studies.paper.verification import verify
+from whichway.studies.paper.verification.report import write_report
 
 with job(snakemake.log[0], snakemake.threads):
     report = verify(open_cubes(snakemake.input.cubes), snakemake.params.published)

@@ -11,7 +11,6 @@ from whichway import indices
 from whichway.core import labels
 from whichway.figures import layout, summaries
 from whichway.figures.summaries import Cubes
-from whichway.indices import INDICES
 
 
 def between_indices(cubes: Cubes) -> Figure:
@@ -95,7 +94,7 @@ def _matrix(value: xr.DataArray, experiment: str, methods: list[str]) -> pd.Data
     )
     matrix = pearson.where(np.tri(len(methods), dtype=bool), spearman)
     # A cell that one index lacks may be dropped for all, but a plug-in must not move the others.
-    built_in = [name for name in value.method_name.values if name in INDICES]
+    built_in = [name for name in value.method_name.values if name in indices.INDICES]
     if 0 < len(built_in) < value.sizes["method_name"]:
         own = _matrix(value.sel(method_name=built_in), experiment, methods)
         matrix.loc[built_in, built_in] = own.loc[built_in, built_in]

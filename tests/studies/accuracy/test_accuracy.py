@@ -58,9 +58,9 @@ def test_each_case_is_in_one_file(method, tmp_path):
     counts = Counter(case for cases in dealt.values() for case in cases)
     assert set(counts.values()) == {1}
     # The scalar system at the usual settings lies on five sweeps.
-    assert sum(len(sweep.cases) for sweep in sweeps) - len(counts) == 4 * 2 * FULL["runs"]
+    assert sum(len(sweep.cells) for sweep in sweeps) - len(counts) == 4 * 2 * FULL["runs"]
     for sweep in sweeps:
-        assert {case for file in plan.estimates(sweep) for case in dealt[file]} >= {*sweep.cases}
+        assert {case for file in plan.estimates(sweep) for case in dealt[file]} >= {*sweep.cells}
 
 
 def test_a_cell_holds_the_estimate_of_its_own_series(cubes):

@@ -45,7 +45,7 @@ def sweeps(config: Mapping[str, Any]) -> list[Accuracy]:
             megabytes=3000,
             attrs={"settings": fixed, "options": options},
             constants=_known(cases[:: len(runs)], labels),
-            cases=cases,
+            cells=cases,
             every_case=every_case,
             recording=settings["santa_fe"],
         )

@@ -5,7 +5,6 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,16 +32,12 @@ class Estimator(NamedTuple):
 
 @dataclass(eq=False, kw_only=True)
 class Accuracy(Sweep):
-    """`cases` are its cells, and `every_case` those of all the study's sweeps."""
+    """Its `cells` are cases, and `every_case` has those of all the study's sweeps."""
 
-    cases: list[Case]
+    cells: list[Case]
     every_case: list[Case]
     recording: str | None
     """Where Santa Fe B is read from."""
-
-    @cached_property
-    def cells(self) -> list[Case]:
-        return self.cases
 
     def shards(self, method: str = "") -> list[Shard]:
         """Training compiles anew for each shape of input, so its shards each hold one shape."""
@@ -57,7 +52,7 @@ class Accuracy(Sweep):
         for name, cases in groups.items():
             count = min(math.ceil(_effort(cases) / _JOB_CHANNELS), len(cases)) if trains else 1
             shards += [Shard(self, name, number, cases[number::count]) for number in range(count)]
-        return [shard for shard in shards if not set(self.cases).isdisjoint(shard.cells)]
+        return [shard for shard in shards if not set(self.cells).isdisjoint(shard.cells)]
 
     def seconds(self, shard: Shard, method: str = "") -> float:
         return _effort(shard.cells) * (8 if self.methods[method].trains else 0.5)

@@ -8,8 +8,8 @@ from fake_cubes import fake_cube, set_option
 
 from whichway.figures import summaries
 from whichway.figures.exact import closed_form
-from whichway.studies.paper.verification import per_run, table3, verify, write_report
-from whichway.studies.paper.verification.report import build_report
+from whichway.studies.paper.verification import per_run, table3, verify
+from whichway.studies.paper.verification.report import build_report, write_report
 
 
 def exact_linear_cube(runs=3):

@@ -5,9 +5,7 @@ from pathlib import Path
 from whichway.figures.summaries import Cubes
 from whichway.studies.paper.verification import closed_forms, per_run, table3
 from whichway.studies.paper.verification.published import load_published
-from whichway.studies.paper.verification.report import Verification, build_report, write_report
-
-__all__ = ["Verification", "verify", "write_report"]
+from whichway.studies.paper.verification.report import Verification, build_report
 
 
 def verify(cubes: Cubes, published: str | Path | None = None) -> Verification:
