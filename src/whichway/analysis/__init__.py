@@ -1,26 +1,32 @@
-"""From a table of series to a verdict on each pair, with every choice made from the data."""
+"""From a table of series to the links among them, with every choice made from the data.
 
-from collections.abc import Sequence
-from contextlib import ExitStack
+`preparation` readies each series: its `observations`, its `clock` and its `background`. `network`
+asks about each `target` through `whichway.inference.conditional`, weighs the `rivals` of a link,
+and corrects the p-values. `conclusions` and `writeup` put the answer into tables and words.
+"""
+
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import combinations
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
-from whichway.analysis import column, sampling, verdicts, writeup
-from whichway.analysis.adjust import adjust, standardised
-from whichway.analysis.methods import Methods, chosen
+import pandas as pd
+
+from whichway.analysis import network, writeup
+from whichway.analysis.conclusions import Conclusions
+from whichway.analysis.methods import Method, Methods, chosen
+from whichway.analysis.preparation import Prepared, prepare
 from whichway.analysis.result import Analysis, Name, Scan, Verdict
-from whichway.analysis.scan import both_ways
 from whichway.analysis.settings import RECOMMENDED, Settings
-from whichway.core.arrays import Array
-from whichway.core.parallel import one_blas_thread, spread
+from whichway.core.parallel import one_blas_thread
 from whichway.core.progress import Report
-from whichway.inference.directed import Directed
-from whichway.recording import as_recording
+from whichway.reading.names import listed
+from whichway.recording import Recording, as_recording
 
-__all__ = ["Analysis", "Scan", "Verdict", "analyse"]
+__all__ = ["RECOMMENDED", "Analysis", "Scan", "Verdict", "analyse"]
 
-MOST_COLUMNS = 200
+MOST_COLUMNS, MOST_VALUES = 200, 10**8
+
+Links: TypeAlias = Iterable[tuple[Name, Name]]
 
 
 def analyse(
@@ -30,8 +36,13 @@ def analyse(
     time: Name | None = None,
     trial: Name | None = None,
     condition: Sequence[Name] | str = (),
-    methods: Methods = RECOMMENDED,
+    methods: Methods | None = None,
     alpha: float = 0.05,
+    control: Literal["familywise", "fdr"] = "familywise",
+    pairwise: bool = False,
+    forbid: Links = (),
+    require: Links = (),
+    where: Any = None,
     surrogates: int = 199,
     delay: int | None = None,
     max_delay: int | None = None,
@@ -48,7 +59,7 @@ def analyse(
     seed: int = 0,
     progress: Report | None = None,
 ) -> Analysis:
-    """Tell, for each pair of columns, which drives which.
+    """Find the direct links among some series: which drives which, after how long, and how much.
 
     Parameters
     ----------
@@ -59,9 +70,18 @@ def analyse(
         measured common drivers to allow for.
     methods
         The indices to run: ids, functions `(x, y) -> (xy, yx)`, `"module:function"`, or a mapping
-        from names to those.
-    alpha
-        The chance allowed of claiming any false link, over all pairs together.
+        from names to those. By default "granger", which stands for the regression test, and
+        "te_ksg" unless `nonlinear` is False.
+    alpha, control
+        "familywise": `alpha` is the chance allowed of claiming any false link. "fdr": it is the
+        share of the claimed links that may be false, on average.
+    pairwise
+        Ask about each pair alone, so that a path through a third series counts as a link.
+    forbid, require
+        Lists of `(source, target)` that are known to be absent, and present.
+    where
+        Which rows may be predicted: True or False for each, or the name of such a column. The
+        other rows still serve as their past.
     surrogates
         The most surrogates for one test.
 
@@ -74,131 +94,129 @@ def analyse(
     theiler
         Rows this few steps apart are never neighbours.
     trend, season, shifts
-        What to remove: a polynomial's degree, a period, a number of level shifts. 0 means none.
+        What to allow for: a polynomial's degree, a period, a number of level shifts. 0 means none.
+        Level shifts are sought only on request, but trials get their own levels if they need them.
     logarithm
         Whether to take logarithms of the series that are positive throughout.
     difference
         Whether a source's changes stand in for its values.
     nonlinear
-        Whether the target's model of its own past has a nonlinear part.
+        Whether models and links may be nonlinear. False is several times faster.
     stride
         Use every so-manyth row.
     seed
         Fixes every random draw.
     progress
-        Called with the tests done and their total.
+        Called with the targets done and their total.
     """
-    indices = chosen(methods)
     settings = Settings(
-        tuple(indices), alpha, surrogates, delay, max_delay, history, source_history, theiler,
-        trend, season, shifts, logarithm, difference, nonlinear, stride, seed,
+        alpha, surrogates, delay, max_delay, history, source_history, theiler, trend, season,
+        shifts, logarithm, difference, nonlinear, stride, seed, control, pairwise,
     )  # fmt: skip
+    tests = chosen(methods, settings)
+    if fixed := [
+        one.index.fixed["delay"]
+        for one in tests.values()
+        if one.index and one.decides and "delay" in one.index.fixed
+    ]:
+        settings = replace(settings, stride=1, reach=max(fixed))
     condition = [condition] if isinstance(condition, str) else condition
-    recording = as_recording(data, columns=columns, time=time, trial=trial, condition=condition)
+    recording = as_recording(
+        data, columns=columns, time=time, trial=trial, condition=condition, where=where
+    )
     names = [*recording.series, *recording.unusable]
     if not 2 <= len(names) <= MOST_COLUMNS:
         found = f"found {len(names)}" + (f" ({names[0]})" if len(names) == 1 else "")
         said = "".join(f" {note}" for note in recording.notes)
         raise ValueError(f"an analysis takes 2 to {MOST_COLUMNS} series, and {found}.{said}")
+    if len(names) * recording.ends[-1] > MOST_VALUES:
+        raise ValueError(
+            f"an analysis takes {MOST_VALUES:,} values at most; choose fewer columns or rows"
+        )
+    forbidden, required = _ways("forbid", forbid, names), _ways("require", require, names)
+    if both := forbidden & required:
+        source, target = (names[place] for place in min(both))
+        raise ValueError(f"{source} → {target} is both forbidden and required")
     with one_blas_thread():
-        return _analyse(recording, names, indices, settings, progress or (lambda *_: None))
+        return _analyse(
+            recording, tests, forbidden, required, settings, progress or (lambda *_: None)
+        )
+
+
+def _ways(option: str, links: Links, names: list[Name]) -> set[network.Way]:
+    """Check a list of links, and return them by the places of their series."""
+    places = {str(name): place for place, name in enumerate(names)}
+    found = set()
+    for link in links:
+        if not isinstance(link, tuple | list) or len(link) != 2 or link[0] == link[1]:
+            raise ValueError(f"{option} takes a list of (source, target), and {link!r} is not one")
+        if unknown := [name for name in link if str(name) not in places]:
+            raise ValueError(
+                f"{option}: there is no series {unknown[0]!r}. They are {listed(places, 30)}"
+            )
+        found.add((places[str(link[0])], places[str(link[1])]))
+    return found
 
 
 def _analyse(
-    recording: Any,
-    names: list[Name],
-    indices: dict[str, Directed],
+    recording: Recording,
+    methods: dict[str, Method],
+    forbidden: set[network.Way],
+    required: set[network.Way],
     settings: Settings,
     progress: Report,
 ) -> Analysis:
-    step = settings.stride or sampling.stride(list(recording.series.values()), recording.ends)
-    settings, notes = replace(settings, stride=step), list(recording.notes)
-    kept, ends = sampling.thin(recording.ends, step)
-    if step > 1:
-        notes.append(f"One row in {step} was used; smooth series need thinning to show a link.")
-    delays, size = sampling.delays(ends, settings), len(kept)
+    data = prepare(recording, settings)
+    usable, obstacles = _usable(recording, data)
+    inferred = network.infer(data, usable, methods, forbidden, required, progress)
+    names = [*recording.series, *recording.unusable]
+    found = Conclusions(data, inferred, methods, names, obstacles, required, recording.step)
+    choices, rows = writeup.choices(data, inferred, usable), found.rows.values()
 
-    everything = recording.series | recording.conditions
-    done = spread(
-        lambda values: adjust(values[kept], ends, settings), everything.values(), rows=size
-    )
-    adjusted = dict(zip(everything, done, strict=True))
-    unusable = dict(recording.unusable) | {
-        name: "it is nothing but a trend or a cycle"
-        for name in recording.series
-        if adjusted[name].exhausted
-    }
-    # A condition that is all pattern, such as a switch that was thrown once, is wanted for that.
-    given = [
-        standardised(one.values + one.removed * one.exhausted)
-        for one in map(adjusted.__getitem__, recording.conditions)
-    ]
-    usable = [name for name in names if name not in unusable]
-    made = spread(
-        lambda name: column.prepare(name, adjusted[name], given, ends, int(delays[-1]), settings),
-        usable,
-        rows=size,
-    )
-    ready = dict(zip(usable, made, strict=True))
-
-    obstacles = {}
-    for a, b in combinations(names, 2):
-        faults = [f"{name} cannot be used: {unusable[name]}" for name in (a, b) if name in unusable]
-        obstacles[a, b] = "; ".join(faults) or verdicts.obstacle(ready[a], ready[b])
-    pairs = {(a, b): why or (ready[a], ready[b]) for (a, b), why in obstacles.items()}
-    scans = verdicts.corrected(_scan_all(pairs, indices, ends, delays, settings, progress))
-    each = 2 * len(settings.methods)
-
-    concluded = [
-        verdicts.cannot_tell(a, b, why)
-        if why
-        else verdicts.conclude(
-            ready[a], ready[b], scans[i * each : (i + 1) * each], settings.alpha, len(obstacles)
+    notes = list(recording.notes)
+    if data.step > 1:
+        why = "" if settings.stride else "; smooth series need thinning to show a link"
+        notes.append(f"One row in {data.step} was used{why}.")
+    if obstacles:
+        notes.append("; ".join(obstacles.values()) + ".")
+    if inferred.factor:
+        notes.append(
+            f"One hidden factor moves most series at once: it has {inferred.factor:.0%} of their "
+            "innovations' variance. Every link had to show that its source leads, but a factor "
+            "that reaches some series later than others still passes for links."
         )
-        for i, ((a, b), why) in enumerate(obstacles.items())
-    ]
-    choices = {name: one.description for name, one in ready.items()}
     return Analysis(
-        links=[link for verdict in concluded for link in verdict.links],
-        table=writeup.table(scans, concluded),
-        verdicts=concluded,
-        scans=scans,
+        links=[link for verdict in found.verdicts for link in verdict.links],
+        same_step=[one.pair for one in found.verdicts if found.rows[one.pair].same_step],
+        network=pd.DataFrame(rows),
+        table=writeup.table(found),
+        verdicts=found.verdicts,
+        scans=[scan for scans in found.scans.values() for scan in scans],
+        effects=found.effects,
         choices=choices,
         notes=notes,
         recording=recording,
-        adjusted={name: one.values for name, one in ready.items()},
-        ends=ends,
-        stride=step,
+        adjusted={data.names[i]: data.backgrounds[i].adjusted for i in usable},
+        clock={data.names[i]: data.explained(i) for i in usable},
+        ends=data.times.ends,
+        stride=data.step,
         alpha=settings.alpha,
-        methods=writeup.methods_paragraph(
-            choices, list(recording.conditions), size, delays * step, settings
-        ),
+        control=settings.control,
+        pairwise=settings.pairwise,
+        tried=found.tried,
+        methods=writeup.methods_paragraph(found, choices, len(forbidden)),
     )
 
 
-def _scan_all(
-    pairs: dict[tuple[Name, Name], str | tuple[column.Column, column.Column]],
-    indices: dict[str, Directed],
-    ends: Array,
-    delays: Array,
-    settings: Settings,
-    progress: Report,
-) -> list[Scan]:
-    """Each index's two scans of each pair of columns, or else the reason for none."""
-    scans: list[Scan] = []
-    most = 2 * (len(delays) + settings.surrogates)
-    with ExitStack() as stack:
-        reach = {
-            method: stack.enter_context(index.metered(method, most * len(pairs)))
-            for method, index in indices.items()
-        }
-        for number, ((a, b), pair) in enumerate(pairs.items(), 1):
-            for method, index in indices.items():
-                progress(len(scans), 2 * len(indices) * len(pairs))
-                if isinstance(pair, str):
-                    scans += [Scan(a, b, method, note=pair), Scan(b, a, method, note=pair)]
-                else:
-                    scans += both_ways(method, index, pair, ends, delays, settings)
-                reach[method](most * number)
-    progress(len(scans), len(scans))
-    return scans
+def _usable(recording: Recording, data: Prepared) -> tuple[list[int], dict[Name, str]]:
+    """The places of the series that can be tested, and for each other series why it cannot."""
+    reasons, series = dict(recording.unusable), range(len(recording.series))
+    exhausted = [i for i in series if data.backgrounds[i].exhausted]
+    reasons |= {data.names[i]: "it is nothing but a trend or a cycle" for i in exhausted}
+    copies = network.copies(data, [i for i in series if i not in exhausted])
+    for copy, original in copies.items():
+        reasons[data.names[copy]] = (
+            f"it is a copy of {data.names[original]}, or synchronised with it"
+        )
+    usable = [i for i in series if data.names[i] not in reasons]
+    return usable, {name: f"{name} cannot be used: {why}" for name, why in reasons.items()}

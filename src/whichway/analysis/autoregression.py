@@ -1,88 +1,69 @@
-"""A series as a linear function of its own past: the yardstick for every other choice."""
-
-from typing import NamedTuple
+"""A series beside its own past: the yardstick for every choice that is made from it alone."""
 
 import numpy as np
 
 from whichway.core.arrays import Array
-from whichway.core.embedding import Rows
-from whichway.core.kernels.regression import embedded_products, residuals
+from whichway.inference.leastsquares import in_turn, orthonormal, residual
 
-_LONGEST_ORDER = 24
-_ROWS_PER_COEFFICIENT = 10
-
-
-class Fit(NamedTuple):
-    """The order that Akaike's criterion picks, with its residual variance and rows."""
-
-    order: int
-    variance: float
-    n: int
+LONGEST_HISTORY = 24
+# A history may use one coefficient for this many rows, and must keep this share of the rows.
+_ROWS_PER_COEFFICIENT, _KEPT = 10, 0.6
 
 
-def own_rows(values: Array, ends: Array, order: int) -> Rows:
-    """The next value and then the last `order`, the latest first."""
-    return Rows(values[None], [(range(1), range(1, -order, -1))], ends)
+def standardised(values: Array) -> Array:
+    """With mean 0 and, unless it is constant, standard deviation 1."""
+    seen = values[~np.isnan(values)]
+    size = abs(seen).max(initial=0) or 1
+    return (values / size - (seen / size).mean()) / ((seen / size).std() or 1)
 
 
-def longest_order(values: Array, ends: Array, most: int = _LONGEST_ORDER) -> int:
-    """The most lags that gaps, trial boundaries and the length of the series leave room for."""
-    full = own_rows(values, ends, 1).n
-    for order in range(min(most, full // _ROWS_PER_COEFFICIENT), 1, -1):
-        if own_rows(values, ends, order).n >= max(full * 0.6, _ROWS_PER_COEFFICIENT * order * 0.8):
-            return order
-    return 1
+def known_before(values: Array, positions: Array) -> Array:
+    """For each sample, how many just before it in its trial are known; −1 if it is missing."""
+    times = np.arange(len(values))
+    gaps = np.maximum.accumulate(np.where(np.isnan(values), times, -1))
+    return np.minimum(times - gaps - 1, positions)
 
 
-def fit(values: Array, ends: Array, most: int) -> Fit:
-    """Choose an order from 1 to `most`, on the rows that they all share."""
-    rows = own_rows(values, ends, most)
-    if rows.n < most + 3:
-        return Fit(1, float(np.nanvar(values)), rows.n)
-    gram = embedded_products(rows.channels, rows.taps, rows.keep)
-    squares = residuals(gram, np.array([most + 1, *range(1, most + 1), 0]))[1:, 0]
-    orders = np.arange(1, most + 1)
-    variances = np.maximum(squares / rows.n, 1e-20)
-    best = int(np.argmin(rows.n * np.log(variances) + 2 * orders))
-    return Fit(best + 1, float(variances[best]), rows.n)
+class Lagged:
+    """The `rows` of a series that have their last `order` values, `past`, the latest first.
 
-
-def wanders(values: Array, ends: Array) -> bool:
-    """Whether the series drifts like a random walk, by the augmented Dickey–Fuller test."""
-    order = fit(values, ends, longest_order(values, ends, 6)).order
-    columns = own_rows(values, ends, order).columns
-    if columns.shape[1] < order + 5:
-        return False
-    changes = columns[:-1] - columns[1:]
-    design = np.column_stack([columns[1], np.ones(columns.shape[1]), *changes[1:]])
-    inverse = np.linalg.pinv(design)
-    slopes = inverse @ changes[0]
-    variance = ((changes[0] - design @ slopes) ** 2).sum() / (len(design) - len(slopes))
-    # −2.86 is the test's 5% point. A short series passes it easily, so the pull must be weak too.
-    return bool(slopes[0] > -min(2.86 * np.sqrt(variance * (inverse[0] ** 2).sum()), 0.15))
-
-
-def onset(source: Array, target: Array, given: Array, longest: int) -> int | None:
-    """The first of the source's lags up to `longest` that a linear prediction of `target` needs.
-
-    Each lag of a smooth source stands in for its neighbours, so the lag that predicts best alone
-    may come before the source can act. Taken together, the early ones drop out (by Schwarz's
-    criterion). None if the rows are too few to tell.
+    Unless `exactly`, the order is lowered to what gaps, trials and the length leave room for.
     """
-    channels = np.array([target, source, *given.T])
-    blocks = (range(1), [1]), (range(2, len(channels)), [0]), (range(1, 2), range(1 - longest, 1))
-    rows = Rows(channels, blocks, np.array([len(target)]))
-    size = len(rows.taps)
-    if rows.n < 5 * size:
-        return None
-    gram = embedded_products(rows.channels, rows.taps, rows.keep)
-    squares = residuals(gram, np.array([size, *range(1, size), 0]))[-longest:, 0]
-    scores = rows.n * np.log(squares + 1e-300) + np.log(rows.n) * np.arange(longest)
-    return longest - int(np.argmin(scores))
 
+    def __init__(self, values: Array, positions: Array, order: int, exactly: bool = False) -> None:
+        known = known_before(values, positions)
+        if not exactly:
+            having = np.cumsum(np.bincount(known.clip(0, order), minlength=order + 1)[::-1])[-2::-1]
+            room = np.count_nonzero(having >= _KEPT * having[0])
+            order = int(max(min(room, having[0] // _ROWS_PER_COEFFICIENT), 1))
+        self.order, self.rows = order, np.flatnonzero(known >= order)
+        self.future = values[self.rows]
+        self.past = values[self.rows - np.arange(1, order + 1)[:, None]]
 
-def memory(values: Array) -> int:
-    """The first lag at which the autocorrelation is below 1/e."""
-    centred = np.nan_to_num(values - np.nanmean(values))
-    products = np.fft.irfft(abs(np.fft.rfft(centred, 2 * len(values))) ** 2)[: len(values)]
-    return int(np.argmax(products < products[0] / np.e))
+    def basis(self, *others: Array) -> Array:
+        """An orthonormal basis of the constant, the past and other columns."""
+        return orthonormal(np.concatenate([np.ones((1, len(self.rows))), self.past, *others]))
+
+    def left(self) -> Array:
+        """The errors of the linear autoregression."""
+        return residual(self.future, self.basis())
+
+    def error(self) -> float:
+        """Their mean square, and never 0."""
+        return float(np.square(self.left()).sum() / max(len(self.rows), 1)) + 1e-20
+
+    def best_order(self, clock: Array) -> int:
+        """The order by Hannan and Quinn's criterion, given the orthonormal columns `clock`."""
+        left = residual(self.future, clock)
+        squares = left @ left - np.cumsum((in_turn(self.past, clock) @ left) ** 2)
+        orders = np.arange(1, self.order + 1)
+        floor = 1e-12 * (left @ left) + 1e-300
+        return (
+            int(
+                np.argmin(
+                    len(left) * np.log(np.maximum(squares, floor))
+                    + 2 * np.log(np.log(len(left))) * orders
+                )
+            )
+            + 1
+        )

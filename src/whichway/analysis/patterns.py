@@ -1,64 +1,167 @@
-"""Functions of time alone that a series might follow: trends, level shifts and seasons.
+"""Finding the clock that a series follows.
 
-Each search yields candidates, simplest first; `adjust` decides which are real.
+A pattern counts only if it adds to the series' own past. So the drift of a random walk is no trend,
+and a rhythm that the series makes by itself is no season.
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
-from numpy.polynomial import legendre
-from scipy.ndimage import median_filter
 
+from whichway.analysis.clock import Clock, Cycle, Times
 from whichway.core.arrays import Array
+from whichway.inference.leastsquares import f_test, in_turn, orthonormal, residual
 
+# A pattern is a nuisance: one too many costs a little power, and one too few a false link.
+_LEVEL = 0.05
+_HIGHEST_DEGREE, _ROWS_PER_DEGREE = 12, 25
+_MOST_ROUNDS, _MOST_HARMONICS = 8, 30
+# With this many whole cycles, a period of whole steps gets a level for each of its phases.
+_CYCLES_FOR_PHASES = 10
+# Spectra have this many points for each frequency, and a line has so many neighbours on each side.
+_PADDING, _NEIGHBOURS = 4, 12
 _SHORTEST_LEVEL = 10
-_FEWEST_CYCLES = 4
 
 
-class Pattern(NamedTuple):
-    """A fitted function of time, the parameters that it used up, and where it jumps."""
+class Finder:
+    """Adds to `clock` what `values`, at `rows`, follow beyond the orthonormal columns `basis`."""
 
-    label: str
-    fitted: Array
-    cost: float
-    jumps: tuple[int, ...] = ()
+    def __init__(
+        self, times: Times, rows: Array, values: Array, basis: Array, clock: Clock
+    ) -> None:
+        self.times, self.rows, self.values, self.basis = times, rows, values, basis
+        self._take(clock)
+
+    def _take(self, clock: Clock) -> None:
+        self.clock = clock
+        self._columns = self.times.columns(clock)[:, self.rows]
+        self._basis = np.concatenate([self.basis, orthonormal(self._columns, self.basis)])
+        self.left = residual(self.values, self._basis)
+        self._free = len(self.rows) - len(self._basis)
+
+    def search(self, trend: bool, cycles: bool) -> Clock:
+        """Add patterns for as long as one is found."""
+        for cycle in self.times.calendar if cycles else []:
+            if all(cycle.name != known.name for known in self.clock.cycles):
+                tried = [cycle._replace(harmonics=(1, 2, 3)[:count]) for count in (1, 3)]
+                if min(map(self._p, tried)) < _LEVEL / len(tried):
+                    self._take(self.clock.plus(self._with_harmonics(cycle)))
+        for _ in range(_MOST_ROUNDS):
+            before = self.clock
+            if self._free < len(self.rows) / 2 or self.left @ self.left < 1e-14 * len(self.rows):
+                break
+            if trend:
+                self._add_trends()
+            if cycles:
+                self._add_cycle()
+            if self.clock == before:
+                break
+        return self.clock
+
+    def _gains(self, columns: Array) -> Array:
+        """The square that each column explains beyond those before it."""
+        return (in_turn(columns[:, self.rows], self._basis) @ self.left) ** 2
+
+    def _p(self, cycle: Cycle) -> float:
+        gains = self._gains(self.times.waves(cycle))
+        left = self.left @ self.left - gains.sum()
+        return float(f_test(gains.sum(), left, (gains > 0).sum(), self._free))
+
+    def _add_trends(self) -> None:
+        """The degree that Schwarz's criterion picks, over the record and within trials."""
+        n, most = len(self.rows), max(len(self.rows) // _ROWS_PER_DEGREE, 1)
+        kinds = {"degree": most} | {"trial_degree": self.times.typical // 4}
+        for kind, limit in list(kinds.items())[: 1 + (len(self.times.ends) > 1)]:
+            if highest := min(limit, most, _HIGHEST_DEGREE):
+                gains = self._gains(self.times.polynomial(highest, kind != "degree"))
+                squares = np.maximum(1 - np.cumsum(gains) / (self.left @ self.left), 1e-14)
+                scores = n * np.log(squares) + np.log(n) * np.cumsum(gains > 0)
+                if scores.min() < 0 and (degree := int(scores.argmin()) + 1) > getattr(
+                    self.clock, kind
+                ):
+                    self._take(replace(self.clock, **{kind: degree}))  # type: ignore[arg-type]
+
+    def _add_cycle(self) -> None:
+        """The highest line of the errors' spectrum, or of the series' own.
+
+        An autoregression all but cancels a strong cycle, which then shows only in the latter.
+        """
+        plain = residual(self.values, orthonormal(self._columns))
+        size = _PADDING << (self.times.length - 1).bit_length()
+        placed = np.zeros((2, self.times.length))
+        placed[:, self.rows] = self.left, plain
+        spectra = abs(np.fft.rfft(placed, size))
+        length, tried = self.times.length, {}
+        for line in set(self._lines(spectra)):
+            gains = self._gains(self.times.waves(Cycle(size / line)))
+            noise = max(
+                (self.left @ self.left - gains.sum()) / self._free, self._around(spectra[0], line)
+            )
+            # As with delays, every scale of time has an equal share of the search.
+            share = size / (line * length * np.log(length))
+            tried[size / line] = f_test(gains.sum(), noise * self._free, 2, self._free) / share
+        period = min(tried, key=tried.__getitem__, default=0)
+        if tried and tried[period] < _LEVEL:
+            self._take(self.clock.plus(self._with_harmonics(self._rounded(period))))
+
+    def _lines(self, spectra: Array) -> Iterator[float]:
+        """Where each spectrum is highest, among periods that the record holds nearly twice."""
+        size = 2 * (spectra.shape[1] - 1)
+        lowest = int(np.ceil(1.9 * size / self.times.length))
+        for heights in spectra if size > 2 * lowest else []:
+            peak = lowest + heights[lowest:].argmax()
+            # The spectrum is mirrored at its end.
+            left, top, right = heights[[peak - 1, peak, min(peak + 1, size - peak - 1)]]
+            yield peak + (left - right) / (2 * (left - 2 * top + right) - 1e-300) * (top > left)
+
+    def _around(self, heights: Array, line: float) -> float:
+        """The errors' variance at frequencies near a line. A broad hump is no cycle."""
+        reach = _NEIGHBOURS * 2 * len(heights) // self.times.length
+        near = np.sort(heights[max(int(line) - reach, 0) : int(line) + reach])
+        # Power is distributed exponentially, so its median is ln 2 times its mean.
+        return near[len(near) // 2] ** 2 / np.log(2) / len(self.rows)
+
+    def _rounded(self, period: float) -> Cycle:
+        """The whole number of steps of which the line is a low harmonic, if it fits as well."""
+        found, length = Cycle(period, drifting=True), self.times.length
+        noise = self.left @ self.left / self._free
+        gain = self._gains(self.times.waves(Cycle(period))).sum() / noise
+        # Three standard errors of a frequency (Rife and Boorstyn 1974), in cycles over the record.
+        slack = 3 * np.sqrt(6 / gain) / np.pi + 0.05
+        for harmonic in (1, 2, 3):
+            whole = round(harmonic * period)
+            near = abs(length * harmonic / whole - length / period) < slack
+            if near and (harmonic == 1 or whole * whole < length / 2):
+                gains = self._gains(self.times.waves(Cycle(whole / harmonic, drifting=True)))
+                rest = self.left @ self.left - gains.sum()
+                drifts = f_test(gains[2:].sum(), rest, 2, self._free) < _LEVEL
+                return Cycle(whole, (harmonic,), bool(drifts))
+        return found
+
+    def _with_harmonics(self, cycle: Cycle) -> Cycle:
+        """The harmonics that show, or all of them for a short, whole period that is no sine."""
+        count = max(min(int(cycle.period / 2 + 0.1), _MOST_HARMONICS, self._free // 8), 1)
+        every = cycle._replace(harmonics=tuple(sorted({*range(1, count + 1), *cycle.harmonics})))
+        gains = self._gains(self.times.waves(every._replace(drifting=False))).reshape(-1, 2).sum(1)
+        left = self.left @ self.left - gains.sum()
+        shown = f_test(gains, left, 2, self._free - 2 * len(gains) + 2) < _LEVEL / 5
+        whole = abs(cycle.period - round(cycle.period)) < 0.01 or cycle.name
+        short = cycle.period <= min(2 * count + 1, len(self.rows) / _CYCLES_FOR_PHASES)
+        if whole and short and shown.sum() > 1:
+            return every
+        kept = {*cycle.harmonics, *np.array(every.harmonics)[shown].tolist()}
+        return cycle._replace(harmonics=tuple(sorted(kept)))
 
 
-def _regress(values: Array, design: Array) -> Array:
-    seen = ~np.isnan(values)
-    known = design[seen]
-    return design @ np.linalg.lstsq(known.T @ known, known.T @ values[seen])[0]
+def every_harmonic(period: float) -> Cycle:
+    """A cycle of any shape, as far as its first harmonics can draw it."""
+    whole = period == round(period) and period <= 2 * _MOST_HARMONICS
+    return Cycle(period, tuple(range(1, max(min(int(period / 2), 99 if whole else 6), 1) + 1)))
 
 
-def _means(values: Array, groups: Array) -> Array:
-    seen, size = ~np.isnan(values), groups.max() + 1
-    counts = np.bincount(groups[seen], minlength=size)
-    return (np.bincount(groups[seen], values[seen], size) / np.maximum(counts, 1))[groups]
-
-
-def trend(values: Array, times: Array, degree: int) -> Pattern:
-    """A polynomial in `times`."""
-    design = legendre.legvander(2 * times / max(times.max(), 1) - 1, degree)
-    label = "a linear trend" if degree == 1 else f"a trend of degree {degree}"
-    return Pattern(label, _regress(values, design), degree + 1)
-
-
-def trial_means(values: Array, trials: Array) -> Pattern:
-    """One level for each trial."""
-    # The trials are given, not searched for, so their levels come cheap.
-    return Pattern("each trial's mean", _means(values, trials), 0.4 * trials.max())
-
-
-def trial_profile(values: Array, positions: Array) -> Pattern:
-    """One course that every trial follows from its start."""
-    return Pattern(
-        "the course that all trials share", _means(values, positions), 0.3 * positions.max()
-    )
-
-
-def level_shifts(values: Array, most: int) -> Iterator[Pattern]:
-    """One shift, then two, and so on: each splits the level that gains most by it."""
+def level_shifts(values: Array, count: int) -> tuple[int, ...]:
+    """Where the level changes, by binary segmentation: each split is the one that gains most."""
     seen = np.flatnonzero(~np.isnan(values))
     sums = np.concatenate([[0], np.cumsum(values[seen])])
 
@@ -72,64 +175,10 @@ def level_shifts(values: Array, most: int) -> Iterator[Pattern]:
         return gains.max(), cuts[gains.argmax()]
 
     splits = {(0, len(seen)): best_split(0, len(seen))}
-    for count in range(1, most + 1):
+    for _ in range(count):
         start, stop = max(splits, key=splits.__getitem__)
         gain, cut = splits.pop((start, stop))
         if not gain:
-            return
+            raise ValueError(f"shifts is {count}, but a level takes {_SHORTEST_LEVEL} rows")
         splits |= {span: best_split(*span) for span in ((start, cut), (cut, stop))}
-        jumps = sorted(int(seen[begin]) for begin, _ in splits if begin)
-        levels = _means(values, np.searchsorted(jumps, np.arange(len(values)), side="right"))
-        label = "a level shift" if count == 1 else f"{count} level shifts"
-        yield Pattern(label, levels, 2.3 * count, tuple(jumps))
-
-
-def season(values: Array, period: float, harmonics: int | None = None) -> Pattern:
-    """A cycle of `period` steps: its first `harmonics`, or by default any shape."""
-    label, times = f"a cycle of {period:.4g} steps", np.arange(len(values))
-    if harmonics is None and period == round(period):
-        return Pattern(label, _means(values, times % round(period)), 1 + period / 2)
-    waves = _waves(times, period, harmonics or min(int(period // 2), 6))
-    return Pattern(label, _regress(values, waves), 1.5 + waves.shape[1])
-
-
-def _waves(times: Array, period: float, harmonics: int) -> Array:
-    angles = np.outer(times, 2 * np.pi / period * np.arange(1, harmonics + 1))
-    return np.hstack([np.cos(angles), np.sin(angles)])
-
-
-def seasons(values: Array) -> Iterator[Pattern]:
-    """Cycles that fit the spectral line that stands highest above its surroundings."""
-    size, padding = len(values), 8
-    if size < 6 * _FEWEST_CYCLES:
-        return
-    power = abs(np.fft.rfft(np.nan_to_num(values - np.nanmean(values)), padding * size)) ** 2
-    around = median_filter(power[::padding], 31, mode="mirror").repeat(padding)[: len(power)]
-    crests = np.flatnonzero(np.diff(np.sign(np.diff(power, prepend=0, append=0))) < 0)
-    crests = crests[crests >= padding * _FEWEST_CYCLES]
-    if not len(crests):
-        return
-    # The side lobes of a strong line stand out too, so take the strongest of the outstanding.
-    heights = power[crests] / (around[crests] + 1e-300)
-    peak = crests[np.argmax(power[crests] * (heights >= min(heights.max(), 25)))]
-    period = padding * size / (peak + _crest_offset(power, peak))
-    yield season(values, period, 1)
-    waves = _waves(np.arange(size), period, 1)
-    growing = np.hstack([waves, waves * np.linspace(-1, 1, size)[:, None]])
-    yield Pattern(f"a changing cycle of {period:.4g} steps", _regress(values, growing), 5)
-    # The line may be an overtone of a whole number of steps.
-    for overtone in range(1, 7):
-        whole = round(overtone * period)
-        if whole * _FEWEST_CYCLES <= size and abs(overtone / whole - 1 / period) < 0.5 / size:
-            yield season(values, whole)
-            yield season(values, whole / overtone, 1)._replace(
-                cost=2.2 if whole <= 24 and overtone == 1 else 3.2
-            )
-
-
-def _crest_offset(power: Array, peak: int) -> float:
-    """Where the parabola through a crest and its neighbours has its top."""
-    if peak + 1 == len(power):
-        return 0.0
-    left, top, right = power[peak - 1 : peak + 2]
-    return float((left - right) / (2 * (left - 2 * top + right)))
+    return tuple(sorted(int(seen[start]) for start, _ in splits if start))

@@ -2,53 +2,62 @@
 
 import numpy as np
 
-from whichway.analysis import autoregression
-from whichway.analysis.adjust import standardised
+from whichway.analysis.autoregression import Lagged
+from whichway.analysis.clock import Times
 from whichway.analysis.settings import Settings
 from whichway.core.arrays import Array
 
-_LONGEST_DELAY = 20
-_FEWEST_THINNED_ROWS = 200
+# Thinning must leave this many rows in all, and in a typical trial.
+_FEWEST_THINNED_ROWS, _SHORTEST_THINNED_TRIAL = 200, 50
 # A series is oversampled if a linear model of three lags misses less than this share of its spread.
 _OVERSAMPLED = 0.05
+# The scan reaches 1.5 √n, between these: a longer record has the power to spare.
+_USUAL_DELAY, _LONGEST_DELAY = 20, 100
 
 
-def thin(ends: Array, stride: int) -> tuple[Array, Array]:
+def thin(times: Times, stride: int) -> tuple[Array, Array]:
     """Every `stride`-th row of each trial, and where the trials then end."""
-    parts = [np.arange(start, stop, stride) for start, stop in zip([0, *ends], ends, strict=False)]
-    return np.concatenate(parts), np.cumsum([len(part) for part in parts])
+    return np.flatnonzero(times.positions % stride == 0), np.cumsum(-(-times.lengths // stride))
 
 
-def stride(series: list[Array], ends: Array) -> int:
+def stride(series: list[Array], times: Times, settings: Settings) -> int:
     """The least thinning after which some series is no longer a smooth curve.
 
     From one sample of a smooth curve to the next there is nothing left for a source to predict
-    but the error of the interpolation.
+    but the error of the interpolation. A length that the user gave in rows rules thinning out.
     """
+    if settings.stride or settings.delay or settings.history or settings.source_history:
+        return settings.stride or 1
 
-    def smooth(values: Array, rows: Array, thinned: Array) -> bool:
-        kept = standardised(values)[rows]
-        changes = np.diff(kept, prepend=np.nan)
+    def smooth(values: Array, step: int) -> bool:
+        rows = thin(times, step)[0]
+        lagged = Lagged(values[rows], times.positions[rows] // step, 3)
+        if len(lagged.rows) < _SHORTEST_THINNED_TRIAL:
+            return False
         # A trend is smooth too, but not its changes.
-        spread = np.nanvar(changes) if np.isfinite(changes).any() else 0
-        return autoregression.fit(kept, thinned, 3).variance < min(_OVERSAMPLED**2, 0.2 * spread)
+        changes = (lagged.future - lagged.past[0]).var()
+        return lagged.error() < min(_OVERSAMPLED**2 * lagged.future.var(), changes / 5)
 
-    step = 1
-    while True:
-        following = max(step + 1, round(step * 1.4))
-        if not series or ends[-1] // following < _FEWEST_THINNED_ROWS:
-            return step
-        if not all(smooth(values, *thin(ends, step)) for values in series):
-            return step
+    most = min(times.length // _FEWEST_THINNED_ROWS, times.typical // _SHORTEST_THINNED_TRIAL)
+    most, step = min(most, settings.max_delay or most), 1
+    while (following := max(step + 1, round(step * 2**0.5))) <= most and series:
+        if not all(smooth(values, step) for values in series):
+            break
         step = following
+    return step
 
 
-def delays(ends: Array, settings: Settings) -> Array:
-    """The delays to try, in kept rows: by default as many as the trials' length can spare."""
-    step = settings.stride or 1
-    if settings.delay is not None:
-        return np.array([max(round(settings.delay / step), 1)])
-    lengths = np.diff(ends, prepend=0)
-    typical = (lengths**2).sum() // max(ends[-1], 1)
-    longest = min(typical // 4, ends[-1] // 8, _LONGEST_DELAY)
-    return np.arange(1, max(-(-(settings.max_delay or 0) // step) or longest, 1) + 1)
+def usual_delays(times: Times) -> range:
+    """As many delays as the record and its trials can spare, in kept rows."""
+    reach = np.clip(1.5 * times.length**0.5, _USUAL_DELAY, _LONGEST_DELAY)
+    return range(1, max(min(int(reach), times.typical // 4, times.length // 8), 1) + 1)
+
+
+def delays(times: Times, step: int, settings: Settings) -> range:
+    """The delays to try for a source, in kept rows."""
+    if not (longest := settings.delay or settings.max_delay):
+        return usual_delays(times)
+    if longest // step >= times.lengths.max():
+        name = "delay" if settings.delay else "max_delay"
+        raise ValueError(f"{name} is {longest}, but the longest run of rows is not that long")
+    return range(longest // step if settings.delay else 1, longest // step + 1)

@@ -3,16 +3,17 @@
 from dataclasses import dataclass
 
 from whichway.core import checks
+from whichway.inference.pvalues import CORRECTIONS
 
-RECOMMENDED = ("te_ksg", "granger")
-FEWEST_ROWS = 15
+REGRESSION = "granger"
+"""The id that stands for the regression test, which is Granger causality."""
+RECOMMENDED = ("te_ksg", REGRESSION)
 
 
 @dataclass(frozen=True)
 class Settings:
     """The checked keywords of `whichway.analyse`, which describes them."""
 
-    methods: tuple[str, ...]
     alpha: float
     surrogates: int
     delay: int | None
@@ -28,12 +29,16 @@ class Settings:
     nonlinear: bool | None
     stride: int | None
     seed: int
+    control: str
+    pairwise: bool
+    reach: int = 0
+    """The longest delay that was set for an index itself."""
 
     def __post_init__(self) -> None:
-        if not self.methods:
-            raise ValueError("methods must name at least one index")
         if not checks.real("alpha", self.alpha) < 1:
             raise ValueError(f"alpha must be below 1, not {self.alpha}")
+        checks.choice("control", self.control, CORRECTIONS)
+        checks.flag("pairwise", self.pairwise)
         checks.whole("surrogates", self.surrogates, 49, 10**6)
         checks.whole("seed", self.seed, 0, 2**32 - 1)
         for name, (least, most) in {
@@ -55,3 +60,11 @@ class Settings:
             raise ValueError(f"season must be 0 or at least 2 steps, not {self.season}")
         if self.delay is not None and self.max_delay is not None:
             raise ValueError("give delay or max_delay, not both")
+        step = self.stride or 1
+        if self.delay and self.delay % step:
+            raise ValueError(f"delay must be a multiple of stride, {step}, not {self.delay}")
+        for name in ("max_delay", "season"):
+            if 0 < (getattr(self, name) or 0) < step * (1 + (name == "season")):
+                raise ValueError(
+                    f"{name} is {getattr(self, name):g}, too short for a stride of {step}"
+                )

@@ -28,3 +28,12 @@ def name_of(function: Callable[..., Any]) -> str:
 def own_options(function: Callable[..., Any]) -> dict[str, Any]:
     """The options that a plug-in was configured with. Other functions have none."""
     return function.options if isinstance(function, Wrapper) else {}
+
+
+def fixed_options(function: Callable[..., Any]) -> dict[str, Any]:
+    """The options that were set for a function, by any plug-in entries and partials around it."""
+    if isinstance(function, Wrapper):
+        return fixed_options(function.function) | function.options
+    if isinstance(function, partial):
+        return fixed_options(function.func) | function.keywords
+    return {}

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from copy import deepcopy
 from typing import Any
 
-from whichway.core.callables import name_of
+from whichway.core.callables import fixed_options, name_of
 from whichway.core.parallel import ALWAYS
 from whichway.core.progress import Meter, progress_bar
 from whichway.core.results import Result
@@ -17,10 +17,11 @@ class Directed:
     """An index as a function of (source, target). It may return a `Result` or `(xy, yx)`."""
 
     def __init__(self, index: Callable[..., Any]) -> None:
-        self._index = index
+        self.function = index
         self.name = name_of(index)
-        # The id of the built-in index that this is, whatever its name and options.
-        self.built_in = abilities(index).built_in
+        self.abilities = abilities(index)
+        self.built_in = self.abilities.built_in
+        self.fixed = fixed_options(index)
         self._meter: Meter | None = None
         self.options = open_options(index)
         # An index says that it is slow by offering to show progress.
@@ -50,7 +51,7 @@ class Directed:
         if not self.built_in:
             # It may change what it is given, and every surrogate is tried on the same target.
             source, target = deepcopy((source, target))
-        found = self._index(source, target, **options | fixed)
+        found = self.function(source, target, **options | fixed)
         if self._meter:
             self._meter.count()
         return as_result(found, self.name, len(target))

@@ -108,3 +108,10 @@ def _each_trial(
         return [change(trial, random) if len(trial) else trial for trial in source]
 
     return make
+
+
+def memory(values: Array) -> int:
+    """The first lag at which the autocorrelation is below 1/e."""
+    centred = np.nan_to_num(values - np.nanmean(values))
+    products = np.fft.irfft(abs(np.fft.rfft(centred, 2 * len(values))) ** 2)[: len(values)]
+    return int(np.argmax(products < products[0] / np.e))

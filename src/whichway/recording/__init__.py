@@ -29,6 +29,8 @@ class Recording:
         Columns that were meant as series but cannot serve, each with the reason.
     notes
         Sentences on what was found, assumed and left out.
+    where
+        The samples that the user marked, if any were.
     """
 
     series: dict[Hashable, Array]
@@ -38,6 +40,7 @@ class Recording:
     step: str
     unusable: dict[Hashable, str]
     notes: list[str]
+    where: Array | None = None
 
 
 def as_recording(
@@ -47,6 +50,7 @@ def as_recording(
     time: Hashable = None,
     trial: Hashable = None,
     condition: Sequence[Hashable] = (),
+    where: Any = None,
 ) -> Recording:
     """Sort a table's columns into time, trials, labels and series, and put its rows in order.
 
@@ -61,16 +65,23 @@ def as_recording(
         `time="none"` takes the rows as they come.
     condition
         Columns to put in `conditions`.
+    where
+        True or False for each row, or the name of such a column.
     """
     table = sources.table(data, time, trial)
     asked = None if columns is None else table.find_all("columns", columns)
     given = table.find_all("condition", condition)
-    grid = arrange(table, time=time, trial=trial, keep=[*(asked or []), *given])
+    named = [] if where is None or not isinstance(where, Hashable) else [table.find("where", where)]
+    grid = arrange(table, time=time, trial=trial, keep=[*(asked or []), *given, *named])
+    if where is not None:
+        where = grid.place(
+            values.as_marks(table.columns[named[0]] if named else where, table.length), False
+        )
 
     notes, labels = [*table.notes, *grid.notes], []
     found: dict[Hashable, Array] = {}
     unusable: dict[Hashable, str] = {}
-    unclaimed = [name for name in table.columns if name not in [*grid.used, *table.index]]
+    unclaimed = [name for name in table.columns if name not in [*grid.used, *table.index, *named]]
     for name in dict.fromkeys([*(unclaimed if asked is None else asked), *given]):
         numbers, fault = values.as_series(name, table.columns[name], grid, notes)
         if not fault:
@@ -84,4 +95,4 @@ def as_recording(
     if labels:
         notes.append(f"Left out as labels: {listed(labels)}.")
     conditions = {name: found.pop(name) for name in given}
-    return Recording(found, conditions, grid.ends, grid.time, grid.step, unusable, notes)
+    return Recording(found, conditions, grid.ends, grid.time, grid.step, unusable, notes, where)

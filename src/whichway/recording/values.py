@@ -1,11 +1,13 @@
 """Whether a column can serve as a series."""
 
 from collections.abc import Hashable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from whichway.core.arrays import Array
+from whichway.core.series import is_trials
 from whichway.recording.grid import Grid
 
 LABELS = "it holds labels or dates, not numbers"
@@ -43,6 +45,17 @@ def as_series(name: Hashable, column: pd.Series, grid: Grid, notes: list[str]) -
     if missing := np.isnan(placed[grid.rows >= 0]).sum():
         notes.append(f"{name} lacks {missing:,} of {(grid.rows >= 0).sum():,} values.")
     return placed, ""
+
+
+def as_marks(given: Any, length: int) -> Array:
+    """True or False for each of a table's rows, from such values or from 1 and 0."""
+    marks = np.concatenate(given) if is_trials(given) else given
+    marks = numeric(pd.Series(marks).infer_objects()) if np.ndim(marks) == 1 else None
+    if marks is None or len(marks) != length or not np.isin(np.nan_to_num(marks), (0, 1)).all():
+        raise ValueError(f"where must be True or False, or 1 or 0, for each of the {length:,} rows")
+    if not (marks == 1).any():
+        raise ValueError("where marks no row")
+    return marks == 1
 
 
 def _missing_codes(values: Array) -> list[float]:

@@ -5,8 +5,8 @@ from collections.abc import Hashable
 import numpy as np
 
 from whichway.analysis import Analysis
-from whichway.analysis.autoregression import memory
 from whichway.indices.ccm import Curve, ccm_curve
+from whichway.inference.surrogates import memory
 
 DIMENSION, DRAWS, MOST_ROWS = 3, 20, 1000
 

@@ -8,7 +8,7 @@ from whichway import indices
 from whichway.analysis import Analysis, Scan, Verdict
 
 HEADINGS = ("Direction", "Index", "Delay", "Estimate", "Null", "p", "Adjusted p")
-_KINDS = ("both ways", "one way", "cannot tell", "no evidence")
+_KINDS = ("both ways", "one way", "moving together", "indirect", "cannot tell", "no evidence")
 
 
 def number(value: float) -> str:

@@ -1,0 +1,163 @@
+"""The delay, shape, sign and size of one link."""
+
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from whichway.analysis.preparation import Prepared
+from whichway.core.arrays import Array
+from whichway.core.kernels.lagged import log_tail
+from whichway.inference.conditional import Evidence, Question
+from whichway.inference.leastsquares import f_test
+from whichway.inference.nodes import CHANGE, CURVE, LINE, Node, Term, ranks
+from whichway.inference.regression import Model
+
+Form: TypeAlias = Literal["linear", "curved", "interaction", "distribution"]
+
+# A link starts at its first term that is significant at this corrected level, and that has this
+# share of the chi-square of its strongest.
+_ONSET_LEVEL, _ONSET_SHARE = 0.01, 0.05
+# A curve is monotone unless it turns back by this many standard errors, allowing for the search.
+_TURN = 4.0
+_MOST_BINS, _ROWS_PER_BIN = 20, 15
+
+
+class Profile(NamedTuple):
+    """The target against the source, in bins of the source, with all else allowed for.
+
+    `mean` and its standard `error` are measured from the overall mean. `spread` is the standard
+    deviation in each bin.
+    """
+
+    source: Array
+    mean: Array
+    error: Array
+    spread: Array
+
+
+class Effect(NamedTuple):
+    """`slope` is the target's change for a unit of the source, with a 95% interval.
+
+    They are NaN, and `sign` is 0, unless the link is monotone. `delay` is in kept rows.
+    """
+
+    delay: int
+    form: Form
+    sign: int
+    slope: float
+    low: float
+    high: float
+    profile: Profile
+
+
+def effect(data: Prepared, question: Question, evidence: Evidence) -> Effect:
+    """Describe the link that `evidence` speaks for."""
+    from scipy.special import stdtrit  # Slow to import.
+
+    parents, source = question.parents, question.source
+    model, terms = parents.mean.model, parents.mean.terms_of(source)
+    in_mean = bool(terms) or evidence.in_mean
+    delay = _onset(question, terms) if terms else evidence.delay
+    node = Node(source, delay)
+    single = [term for term in model.terms if term.nodes == (node,)]
+    joint = [term for term in model.terms if node in term.nodes and term not in single]
+    # A varying slope holds the node's line too.
+    rest = model.only(
+        [term not in single and not (term in joint and term.width > LINE) for term in model.terms]
+    )
+    scales = data.scale(source), data.scale(parents.target)
+    profile = _profile(data, rest, node, scales[1])
+    # A change holds the sample before it, and the slope is that for this one alone.
+    before = any(
+        term.width > LINE and data.timeline.count(Term((node,), CHANGE)) > LINE for term in single
+    )
+    slope = (rest.plus(Term((Node(source, delay + 1),))) if before else rest).slope(node)
+
+    form: Form = "distribution"
+    if in_mean:
+        curved = any(not term.linear for term in single) and _bends(rest, node)
+        form = "curved" if curved else "interaction" if joint and not single else "linear"
+    reach = stdtrit(slope.df, 0.975) * slope.error
+    sign = int(np.sign(np.nan_to_num(slope.value)))
+    if form != "linear":
+        varies = any(term.width > LINE for term in joint)
+        steady = abs(slope.value) > reach and not _turns(profile, sign)
+        steady = steady and not (
+            joint and not single and (not varies or _changes_sign(rest, node, parents.target, sign))
+        )
+        sign *= bool(steady and in_mean)
+    interval = (slope.value + reach * np.array([0, -1, 1])) * scales[1] / scales[0]
+    value, low, high = interval.tolist() if sign else [np.nan] * 3
+    return Effect(delay, form, sign, value, low, high, profile)
+
+
+def _onset(question: Question, terms: list[Term]) -> int:
+    """The first delay at which the source clearly acts, given its later ones.
+
+    Each sample of a smooth source stands in for its neighbours, so the delay that predicts best
+    alone need not be the first.
+    """
+    model, dictionary = question.parents.mean.model, question.parents.dictionary
+    chi = {term: model.contributions[model.terms.index(term), 0] for term in terms}
+    strongest = max(chi.values())
+    clear = [
+        term
+        for term, own in chi.items()
+        if own == strongest
+        or (
+            own >= _ONSET_SHARE * strongest
+            and log_tail(own, term.width) - dictionary.log_share(term) < np.log(_ONSET_LEVEL)
+        )
+    ]
+    return min(
+        node.delay for term in clear for node in term.nodes if node.channel == question.source
+    )
+
+
+def _bends(rest: Model, node: Node) -> bool:
+    line, curve = (rest.log_ratio([Term((node,), width)]) for width in (CHANGE, CURVE))
+    return bool(
+        f_test(np.expm1(curve - line), 1.0, CURVE - CHANGE, rest.free - CHANGE) < _ONSET_LEVEL
+    )
+
+
+def _turns(profile: Profile, sign: int) -> bool:
+    """Whether a later bin lies clearly below an earlier one, for a curve that should rise."""
+    drops = (
+        sign
+        * (profile.mean[:, None] - profile.mean)
+        / np.hypot(profile.error[:, None], profile.error)
+    )
+    return bool(np.triu(drops).max() > _TURN)
+
+
+def _changes_sign(rest: Model, node: Node, target: int, sign: int) -> bool:
+    """Whether the slope is clearly reversed in some third of the target's last values."""
+    design, timeline = rest.design, rest.design.timeline
+    thirds = (3 * ranks(timeline.values(Node(target, 1))[0, design.rows])).astype(int)
+    scores = (rest.beyond(design.columns([Term((node,))])) * rest.left[0])[0, design.rows]
+    sums, squares = np.bincount(thirds, scores), np.bincount(thirds, scores**2)
+    return bool((sign * sums < -2 * np.sqrt(squares)).any())
+
+
+def _profile(data: Prepared, rest: Model, node: Node, scale: float) -> Profile:
+    design, timeline = rest.design, rest.design.timeline
+    rows = design.rows[timeline.seen(node)[design.rows]]
+    rows = rows if len(rows) else design.rows
+    # The partial residual: what the full model leaves, with the node's own line put back.
+    line = design.columns([Term((node,))])[0]
+    added = rest.beyond(line[None])
+    along = added @ rest.left[0]
+    left = rest.left[0] + along @ (line / (added @ line)[:, None] - added)
+    left = left[rows] / design.sample.weights[rows] * scale
+    samples = np.searchsorted(timeline.places, np.maximum(rows - node.delay, 0))
+    values = np.nan_to_num(
+        data.raw[node.channel][samples], nan=float(np.nanmean(data.raw[node.channel]))
+    )
+    count = np.clip(len(rows) // _ROWS_PER_BIN, 2, _MOST_BINS)
+    bins = np.unique((ranks(values) * count).astype(int), return_inverse=True)[1]
+    sizes = np.bincount(bins)
+    means = np.bincount(bins, left) / sizes
+    spreads = np.sqrt(np.bincount(bins, (left - means[bins]) ** 2) / np.maximum(sizes - 1, 1))
+    errors = np.where(sizes > 2, spreads, left.std()) / np.sqrt(sizes) + 1e-300
+    return Profile(np.bincount(bins, values) / sizes, means - left.mean(), errors, spreads)

@@ -1,0 +1,235 @@
+"""From a recording to series that are ready to be sources and targets."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import cached_property, reduce
+
+import numpy as np
+
+from whichway.analysis import observations, sampling, trials
+from whichway.analysis.autoregression import standardised
+from whichway.analysis.background import Background, find_clock
+from whichway.analysis.clock import Clock, Times
+from whichway.analysis.settings import Settings
+from whichway.core.arrays import Array
+from whichway.core.parallel import spread
+from whichway.inference.nodes import Node, Timeline
+from whichway.inference.permutation import ROWS_FOR_NONLINEAR
+from whichway.inference.regression import Sample
+from whichway.recording import Recording
+
+# A course or levels are allowed for if any series shows them at this level, over all series.
+_TRIALS_LEVEL = 0.02
+# The clocks of other series may take one column for this many rows.
+_ROWS_PER_COLUMN = 5
+# In a long run of rows, this many at its start are only pasts. That saves fitting a target twice.
+_RUN_UP, _LONG_RUN = 5, 100
+
+
+@dataclass
+class Prepared:
+    """The usable series and then the conditions, each known by its place in `names`.
+
+    Attributes
+    ----------
+    raw
+        Each series on the scale that is analysed, at every `step`-th row, with NaN for what is not
+        an observation.
+    common
+        The series that are the same in every trial.
+    where
+        Which rows may be targets.
+    with_course
+        Whether to allow for a course that trials share, if they have one.
+    """
+
+    names: list[Hashable]
+    conditions: list[int]
+    raw: list[Array]
+    said: list[list[str]]
+    times: Times
+    step: int
+    logarithm: list[bool]
+    where: Array
+    settings: Settings
+    with_course: bool = True
+    common: list[int] = field(init=False)
+
+    def __post_init__(self) -> None:
+        several = len(self.times.ends) > 1
+        self.common = [
+            i for i, values in enumerate(self.raw)
+            if several and trials.is_common(standardised(values), self.times)
+        ]  # fmt: skip
+
+    @cached_property
+    def curved(self) -> bool:
+        chosen = self.settings.nonlinear
+        return self.times.length > ROWS_FOR_NONLINEAR if chosen is None else chosen
+
+    @cached_property
+    def delays(self) -> range:
+        return sampling.delays(self.times, self.step, self.settings)
+
+    def _any_shows(self, p_of: Callable[[Array, Times], float], series: list[Array]) -> bool:
+        own = [standardised(one) for i, one in enumerate(series) if i not in self.common]
+        several = len(self.times.ends) > 1
+        return several and any(p_of(one, self.times) * len(own) < _TRIALS_LEVEL for one in own)
+
+    @cached_property
+    def course(self) -> bool:
+        """Whether the series are measured from the course that their trials share."""
+        wanted = self.with_course and self.settings.season is None
+        return wanted and self._any_shows(trials.course_p, self.raw)
+
+    @cached_property
+    def _without_course(self) -> list[Array]:
+        if not self.course:
+            return self.raw
+        # A common series is its course. It stays whole, and is tested without one.
+        return [
+            values if i in self.common else values - trials.means(values, self.times.positions)
+            for i, values in enumerate(self.raw)
+        ]
+
+    @cached_property
+    def levels(self) -> bool:
+        """Whether each trial has a level of its own."""
+        return self.settings.shifts != 0 and self._any_shows(trials.levels_p, self._without_course)
+
+    @cached_property
+    def centred(self) -> list[Array]:
+        """The series less any course and levels."""
+        if not self.levels:
+            return self._without_course
+        return [one - trials.means(one, self.times.trials) for one in self._without_course]
+
+    def scale(self, series: int) -> float:
+        """The standard deviation that a series was divided by."""
+        size = np.nanmax(abs(self.centred[series])) or 1
+        return float(np.nanstd(self.centred[series] / size) * size)
+
+    def explained(self, series: int) -> Array:
+        """What the clock explains of a series, in the data's units."""
+        fitted = self.raw[series] - self.backgrounds[series].adjusted * self.scale(series)
+        return np.exp(fitted) if self.logarithm[series] else fitted
+
+    @cached_property
+    def backgrounds(self) -> list[Background]:
+        times, series = self.times, [standardised(values) for values in self.centred]
+
+        def find(i: int) -> Clock:
+            # A condition is wanted whole, even if it is only a switch that was thrown once.
+            if i in self.conditions or i in self.common:
+                return Clock()
+            # Without a course, cycles and trends within trials would stand in for one.
+            return find_clock(
+                series[i], times, self.step, self.curved, self.settings, self.with_course
+            )
+
+        clocks = spread(find, range(len(series)), rows=times.length)
+        everyone = reduce(lambda a, b: a.joined(b, times.length), clocks)
+        shared = times.columns(everyone)
+
+        def columns(own: Clock) -> Array:
+            most = times.length // _ROWS_PER_COLUMN
+            if len(shared) <= most:
+                return shared
+            return times.columns(own.joined(everyone, times.length))[
+                : max(most, len(times.columns(own)))
+            ]
+
+        # The copies of a common series in other trials are no further observations of it.
+        single = times.trials == times.lengths.argmax()
+        return [
+            Background(
+                values,
+                times,
+                clock,
+                columns(clock),
+                self.settings,
+                single if i in self.common else None,
+            )
+            for i, (values, clock) in enumerate(zip(series, clocks, strict=True))
+        ]
+
+    @cached_property
+    def own_delays(self) -> range:
+        """The delays at which a target's own past and the conditions are tried."""
+        usual = sampling.usual_delays(self.times)
+        longest = self.delays[-1]
+        return range(1, min(max(usual[-1], longest), longest + _RUN_UP * 2) + 1)
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        backgrounds = self.backgrounds
+        reach = max(
+            self.own_delays[-1], self.settings.reach, *(one.lagged.order for one in backgrounds)
+        )
+        wanted = self.settings.difference or not self.levels
+        forgetting = {
+            i: one.forgetting
+            for i, one in enumerate(backgrounds)
+            if wanted and i not in self.conditions and one.forgetting is not None
+        }
+        values = np.array([one.values for one in backgrounds])
+        settings = self.settings
+        changes = not (
+            settings.delay
+            or settings.history
+            or settings.source_history
+            or settings.difference is False
+        )
+        reach += settings.source_history or 1
+        return Timeline(values, self.times.ends, reach, self.curved, forgetting, changes)
+
+    def sample(self, target: int) -> Sample:
+        """The target's rows, weights and fixed conditions."""
+        background, timeline, times = self.backgrounds[target], self.timeline, self.times
+        used = self.where & (times.positions >= _RUN_UP * (times.typical >= _LONG_RUN))
+        levels = self.levels and target not in self.common
+        weights = used * (background.weights > 0 if levels else background.weights)
+        lags = range(1, background.lagged.order + 1)
+        return Sample(
+            timeline,
+            timeline.vector(weights.astype(float)),
+            timeline.vector(background.columns),
+            np.concatenate([timeline.values(Node(target, lag)) for lag in lags]),
+            levels,
+            clustered=not self.with_course and target not in self.common,
+            independent=1 - self.course / len(times.ends),
+            events=background.events and self.with_course and not self.course,
+        )
+
+
+def prepare(recording: Recording, settings: Settings) -> Prepared:
+    """Blank what is no observation, choose the scale and the stride, and thin the rows."""
+    everything = recording.series | recording.conditions
+    times = Times(recording.ends, recording.time)
+    series, said = [], []
+    for values in everything.values():
+        kept, phrases = observations.observed(values, times.positions)
+        series.append(np.where(kept, values, np.nan))
+        said.append(phrases)
+    count = len(recording.series)
+    logarithm = [bool(settings.logarithm and np.nanmin(values) > 0) for values in series]
+    if settings.logarithm is None and observations.grow_in_proportion(
+        series[:count], times.positions
+    ):
+        logarithm = [bool(np.nanmin(values) > 0) for values in series]
+    series = [np.log(one) if log else one for one, log in zip(series, logarithm, strict=True)]
+    step = sampling.stride([standardised(one) for one in series[:count]], times, settings)
+    if settings.season and 2 * settings.season > times.length:
+        raise ValueError(f"season is {settings.season:g}, but the data hold under two such cycles")
+    rows, ends = sampling.thin(times, step)
+    return Prepared(
+        list(everything),
+        list(range(count, len(series))),
+        [values[rows] for values in series],
+        said,
+        Times(ends, None if recording.time is None else recording.time[rows]),
+        step,
+        logarithm,
+        np.ones(len(rows), bool) if recording.where is None else recording.where[rows],
+        settings,
+    )

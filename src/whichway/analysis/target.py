@@ -1,0 +1,132 @@
+"""All that is asked of one target: which sources tell about it, by each method, and how."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from whichway.analysis.effects import Effect, effect
+from whichway.analysis.methods import Method
+from whichway.analysis.preparation import Prepared
+from whichway.core.arrays import Array
+from whichway.inference.conditional import Evidence, Parents, Question, regression_test
+from whichway.inference.nodes import CHANGE, Term
+from whichway.inference.permutation import IndexTest
+from whichway.inference.regression import Model
+
+# Beside the regression, which tries every delay, KSG tries the first few and the regression's best,
+# on a limited number of rows. It is there for what is too rough for the regression's curves.
+KSG_DELAYS, KSG_ROWS = 5, 20_000
+# A surrogate test stops when its corrected p is this many times alpha.
+_HOPELESS = 4
+
+
+@dataclass
+class Findings:
+    """What was found for one target. The mappings are by source, and `evidence` first by method.
+
+    Attributes
+    ----------
+    innovations
+        What the model leaves of each sample, in its spread, and NaN where it has no row.
+    nonlinear
+        Whether the target depends on its own past in a nonlinear way.
+    alone
+        Roughly the p of each source if the others were ignored.
+    curved
+        The p of what a source's best term adds to its lines.
+    """
+
+    evidence: dict[str, dict[int, Evidence]]
+    innovations: Array
+    history: int = 0
+    nonlinear: bool = False
+    alone: dict[int, float] = field(default_factory=dict)
+    curved: dict[int, float] = field(default_factory=dict)
+    without: dict[int, Array] = field(default_factory=dict)
+    effects: dict[int, Effect] = field(default_factory=dict)
+
+
+def examine(
+    data: Prepared,
+    target: int,
+    sources: Sequence[int],
+    required: Collection[int],
+    methods: Mapping[str, Method],
+    tests: int,
+) -> Findings:
+    """Select the target's parents among `sources`, and test each. There are `tests` in all."""
+    background, settings = data.backgrounds[target], data.settings
+    sample = data.sample(target) if background.testable else None
+    if sample is None or not sample.enough:
+        nothing = dict.fromkeys(sources, Evidence(note="too few complete rows"))
+        return Findings(
+            {name: dict(nothing) for name in methods}, np.full(data.times.length, np.nan)
+        )
+    own = range(1, settings.history + 1) if settings.history else data.own_delays
+    delays = {target: own} | dict.fromkeys(data.conditions, data.own_delays)
+    delays |= dict.fromkeys(sources, data.delays)
+    response = data.timeline.vector(background.response)
+    parents = Parents(sample, target, delays, response, data.conditions, required)
+    found = Findings(
+        {}, _innovations(parents.mean.model), len(sample.past), parents.mean.bends(target)
+    )
+
+    questions = [parents.question(source) for source in sources]
+    clear, regressed = settings.alpha / tests / 10, {}
+    for name, method in sorted(methods.items(), key=lambda item: item[1].index is not None):
+        if method.index is None:
+            test = partial(regression_test, history=settings.source_history or 1)
+            regressed = found.evidence[name] = {one.source: test(one) for one in questions}
+            continue
+        limits = _HOPELESS * settings.alpha * method.share, clear * method.share
+        index = IndexTest(method.index, method.options, settings.surrogates, *limits)
+        index.most_rows = KSG_ROWS if method.beside_regression else None
+        # Questions about sources that were not selected share one model, so they come together.
+        found.evidence[name] = {
+            one.source: _by_index(index, method, one, regressed.get(one.source), clear)
+            for one in sorted(questions, key=lambda one: bool(parents.mean.terms_of(one.source)))
+        }
+
+    for question in questions:
+        source, channels = question.source, parents.dictionary.channels
+        found.alone[source] = float(
+            np.exp(parents.alone.offers.scores[channels == question.probe].min())
+        )
+        answers = [by_source[source] for by_source in found.evidence.values()]
+        best = min(answers, key=lambda one: np.nan_to_num(one.p, nan=2))
+        if best.delay and (best.p <= settings.alpha or source in required):
+            regression = regressed.get(source)
+            best = regression if regression and regression.p <= settings.alpha else best
+            found.effects[source] = effect(data, question, best)
+            found.curved[source] = _curved_p(question)
+            found.without[source] = _innovations(question.mean.model)
+    return found
+
+
+def _by_index(
+    test: IndexTest, method: Method, question: Question, regressed: Evidence | None, clear: float
+) -> Evidence:
+    if "delay" in test.index.fixed:
+        return test(question, [test.index.fixed["delay"]])
+    if not method.beside_regression or regressed is None or not regressed.delay:
+        return test(question)
+    known, delays = regressed.p < clear, question.delays[:KSG_DELAYS].tolist()
+    # A delay that the regression picked by chance would be one more search to correct for.
+    return test(question, list(dict.fromkeys(delays + [regressed.delay] * known)), known)
+
+
+def _innovations(model: Model) -> Array:
+    design = model.design
+    left = np.where(design.sample.weights > 0, model.left[0], np.nan)[design.timeline.places]
+    return left / np.sqrt(model.squares[0] / len(design.rows))
+
+
+def _curved_p(question: Question) -> float:
+    p, term = question.in_mean
+    if term is None or term.linear:
+        return 1.0
+    null = question.mean
+    lines = [Term((node,), CHANGE) for node in term.nodes]
+    return max(p, null.model.plus(*lines).p([term]) / np.exp(null.dictionary.log_share(term)))

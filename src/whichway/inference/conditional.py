@@ -1,0 +1,272 @@
+"""The one question behind every link: do a source's nodes tell about a target, given other nodes
+and the clock?
+
+`Parents` chooses the other nodes and makes a `Question`. A `ConditionalTest` answers it with
+`Evidence`: `regression_test` here, or any index through `permutation.IndexTest`.
+"""
+
+import math
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from whichway.core.arrays import Array
+from whichway.inference.dictionary import LINEAR_SHARES, SHARES, Dictionary, Proposal
+from whichway.inference.nodes import LINE, Node, Term, fading_sum
+from whichway.inference.pvalues import SMALLEST_P
+from whichway.inference.regression import FEWEST_ROWS, Design, Model, Sample
+from whichway.inference.selection import Search
+
+# The target's own past and the conditions are nuisances, so they enter on slight evidence.
+_NUISANCE_BAR = 0.5
+# A source enters at this p, or at a lower one that lets in half a false source in all.
+_SOURCE_BAR, _FALSE_SOURCES = 0.05, 0.5
+# The share of a source's error rate that goes to the shape of the target's distribution.
+_SHAPE_SHARE = 0.1
+# The shape is seen through the characteristic function of the residual, at these frequencies.
+_FREQUENCIES = np.array([[1.0], [2.0]])
+# Only sources this certain are taken out of the residual whose shape is tested. One that entered
+# by chance would print its own pattern on the residual of a target with few values.
+_CERTAIN = 1e-7
+# A gap in a parent is filled, unless that hides this much of its chi-square. Then the row goes.
+_HIDDEN = 4.0
+
+
+class Evidence(NamedTuple):
+    """One test's answer. `p` allows for every delay and term that it tried.
+
+    `values` has the statistic at each of `delays`, and `null` a sample of it with no link.
+    `in_mean` says whether the evidence lies in the target's mean. A regression gives its best
+    `term`, and an index the `options` that it was called with.
+    """
+
+    p: float = np.nan
+    delay: int = 0
+    value: float = np.nan
+    unit: str = ""
+    n: int = 0
+    delays: Array = np.empty(0, int)
+    values: Array = np.empty(0)
+    null: Array = np.empty(0)
+    note: str = ""
+    in_mean: bool = False
+    term: Term | None = None
+    options: Mapping[str, Any] = MappingProxyType({})
+
+
+class Parents:
+    """The nodes that predict `target`: in its mean, and then in the shape of what that leaves.
+
+    `delays` has the delays to try for every series, the target's own included. Those in `given`
+    are conditions, and the others sources.
+    """
+
+    def __init__(
+        self, sample: Sample, target: int, delays: Mapping[int, Sequence[int]], response: Array,
+        given: Collection[int] = (), required: Collection[int] = (),
+    ) -> None:  # fmt: skip
+        timeline = sample.timeline
+        self.target, self.delays, self.response = target, delays, response
+        self.sources = [series for series in delays if series != target and series not in given]
+        self.dictionary = Dictionary(timeline, target, delays)
+        self._bars = np.full(len(timeline.owners), -np.inf)
+        self._bars[self.sources] = math.log(
+            min(_SOURCE_BAR, _FALSE_SOURCES / max(len(self.sources), 1))
+        )
+        self._bars[[target, *given, *required]] = math.log(_NUISANCE_BAR)
+        self._fit_mean(sample)
+        if (complete := self._complete(sample)) is not None:
+            self._fit_mean(sample._replace(weights=complete))
+        self.sample = self.mean.model.design.sample
+        self._joined: tuple[Model, tuple[Term, ...], Model] = self.mean.model, (), self.mean.model
+        self._questions: dict[int, Question] = {}
+
+    def _fit_mean(self, sample: Sample) -> None:
+        self.alone = self._begin(sample, self.response[None])
+        """The model of the clock and the target's own lags."""
+        self.mean = self.alone.selected()
+        if len(sample.past) > 1 and self.mean.bends():
+            # A long history mimics nonlinear terms so well that no one of them gains much alone.
+            short = self._begin(sample._replace(past=sample.past[:1]), self.response[None])
+            other = self.alone.at(self.alone.model.plus(*short.selected().model.terms)).selected()
+            self.mean = min(self.mean, other, key=lambda search: search.cost)
+
+    def _begin(self, sample: Sample, responses: Array) -> Search:
+        design = Design(sample, responses, self.dictionary.blocks)
+        return Search(self.dictionary, design.empty(), self._bars)
+
+    def _complete(self, sample: Sample) -> Array | None:
+        """Weights without the rows that lack a strong parent, if there are such and enough stay."""
+        model, used = self.mean.model, sample.weights > 0
+        kept, least = used, max(used.sum() / 4, FEWEST_ROWS + len(sample.clock) + len(sample.past))
+        strengths = model.contributions[:, 0] if model.terms else np.empty(0)
+        for place in np.argsort(-strengths):
+            nodes = model.terms[place].nodes
+            left = np.logical_and.reduce([kept, *map(sample.timeline.seen, nodes)])
+            if strengths[place] * (1 - left.sum() / kept.sum()) > _HIDDEN and left.sum() >= least:
+                kept = left
+        return None if kept is used else sample.weights * kept
+
+    def joined(self, model: Model, terms: tuple[Term, ...]) -> Model:
+        """A model with further terms. Most questions ask for the same one."""
+        if terms and self._joined[:2] != (model, terms):
+            self._joined = model, terms, model.plus(*terms)
+        return self._joined[2] if terms else model
+
+    def question(self, source: int) -> "Question":
+        if source not in self._questions:
+            self._questions[source] = Question(self, source)
+        return self._questions[source]
+
+    @cached_property
+    def certain(self) -> list[int]:
+        """The sources that move the target's mean beyond doubt."""
+        chosen = [source for source in self.sources if self.mean.terms_of(source)]
+        return [source for source in chosen if self.question(source).in_mean[0] < _CERTAIN]
+
+    @cached_property
+    def shape(self) -> Search | None:
+        """The model of the standardised residual's cosines and sines."""
+        if not self.dictionary.curved:
+            return None
+        model, sample = self.mean.model, self.sample
+        doubtful = set(self.sources) - set(self.certain)
+        model = model.only([not doubtful & {n.channel for n in t.nodes} for t in model.terms])
+        used, left = (sample.weights > 0).astype(float), model.left[0]
+        scaled = left / (abs(left).sum() / used.sum() * math.sqrt(math.pi / 2))
+        responses = np.concatenate([np.cos(_FREQUENCIES * scaled), np.sin(_FREQUENCIES * scaled)])
+        fitted = self.response - left / np.where(used, sample.weights, 1)
+        fitted = np.tanh(
+            (fitted - np.average(fitted, weights=used))
+            * used
+            / (2 * fitted[used > 0].std() + 1e-12)
+        )
+        memory = recent(responses[0], used, sample.timeline.vector(sample.timeline.positions))
+        past = np.concatenate([[fitted, fitted**2, fitted**3], memory])
+        sample = sample._replace(weights=used, past=past, levels=False, events=False)
+        return self._begin(sample, responses).selected()
+
+
+def recent(values: Array, used: Array, positions: Array) -> Array:
+    """The mean of the used values before each row: the last, about five, and about twenty-five."""
+    centred = np.roll((values - np.average(values, weights=used)) * used, 1) * (positions > 0)
+    return np.array([fading_sum(centred, factor, positions) for factor in (0, 0.8, 0.96)])
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """Does `source` tell about the target of `parents`, beyond the best model without it?"""
+
+    parents: Parents
+    source: int
+
+    @property
+    def delays(self) -> Array:
+        return np.array(self.parents.delays[self.source])
+
+    @property
+    def probe(self) -> int:
+        """The channel that is tested. For a source that wanders, it is not the one modelled."""
+        return int(self.parents.sample.timeline.probes[self.source])
+
+    @cached_property
+    def mean(self) -> Search:
+        """The best model of the target's mean without the source."""
+        return self.parents.mean.without(self.source)
+
+    @cached_property
+    def conditions(self) -> Model:
+        """That model, with the terms that tell of the target's shape without the source."""
+        return self.parents.joined(self.mean.model, self.shape.model.terms if self.shape else ())
+
+    @cached_property
+    def shape(self) -> Search | None:
+        """The best model of the target's shape without the source."""
+        shape = self.parents.shape
+        return shape if shape is None else shape.without(self.source)
+
+    @cached_property
+    def in_mean(self) -> tuple[float, Term | None]:
+        """The corrected p of the source's best term in the mean, and that term."""
+        return self.best(self.mean, self.parents.mean.terms_of(self.source))
+
+    def best(self, null: Search, chosen: list[Term], history: int = 1) -> tuple[float, Term | None]:
+        """The least corrected p among the source's terms, of which `chosen` were selected."""
+        dictionary, responses = null.dictionary, len(null.model.squares)
+        bars = np.where(np.isfinite(self.parents._bars), 0.0, -np.inf)
+        bars[self.source], bars[self.probe] = -np.inf, 0.0
+        proposals = null.offers.best(bars, self.probe)
+        for term in (term for term in chosen if len(term.nodes) > 1 and responses == 1):
+            term = dictionary.timeline.probed(term, self.source)
+            proposals.append(Proposal(-np.inf, term, dictionary.log_share(term), 0))
+        least, best = np.inf, None
+        for score, term, log_share, response in proposals:
+            # A term's p is at least about what the screen says, so most need no closer look.
+            if least < SMALLEST_P or (best and score > math.log(min(least, 0.5))):
+                continue
+            p = math.exp(min(score, 5))
+            if p < 0.5:
+                p = null.model.p(_with_history(term, history), response) / math.exp(log_share)
+            least, best = min((least, best), (p, term), key=lambda pair: pair[0])
+        return least, best
+
+
+ConditionalTest = Callable[[Question], Evidence]
+
+
+def regression_test(question: Question, history: int = 1) -> Evidence:
+    """Granger causality in the mean and in the distribution, on terms of `history` samples."""
+    parents, source, null = question.parents, question.source, question.mean
+    chosen = parents.mean.terms_of(source)
+    p, term = question.in_mean if history == 1 else question.best(null, chosen, history)
+    in_mean = True
+    if parents.shape is not None:
+        p /= 1 - _SHAPE_SHARE
+        if source not in parents.certain:
+            shaped, terms = question.shape or parents.shape, parents.shape.terms_of(source)
+            other, its_term = question.best(shaped, terms, history)
+            if other / _SHAPE_SHARE < min(p, 0.5):
+                p, term, null, chosen, in_mean = (
+                    other / _SHAPE_SHARE,
+                    its_term,
+                    shaped,
+                    terms,
+                    False,
+                )
+    delays, n = question.delays, len(null.model.design.rows)
+    values = null.offers.log_ratios[null.dictionary.channels == question.probe]
+    if term is None:
+        return Evidence(n=n, note="the source has nothing to add")
+    delay = min(node.delay for node in term.nodes if node.channel == question.probe)
+    value = values[delays == delay][0]
+    if chosen or len(term.nodes) > 1 or history > 1:
+        value = null.model.log_ratio(chosen or _with_history(term, history))
+    quantiles = _null_log_ratios(
+        null.dictionary.timeline.count(term) + history - 1, round(null.model.free)
+    )
+    p = min(max(p, SMALLEST_P), 1.0)
+    return Evidence(p, delay, value, "log ratio", n, delays, values, quantiles, "", in_mean, term)
+
+
+def line_share(curved: bool) -> float:
+    """The share of a source's error rate that goes to straight lines in the mean."""
+    return SHARES[LINE] * (1 - _SHAPE_SHARE) if curved else LINEAR_SHARES[LINE]
+
+
+def _with_history(term: Term, history: int) -> list[Term]:
+    if len(term.nodes) > 1:
+        return [term]
+    (channel, delay), = term.nodes  # fmt: skip
+    return [term, *(Term((Node(channel, delay + back),), LINE) for back in range(1, history))]
+
+
+@lru_cache(maxsize=256)
+def _null_log_ratios(width: int, free: int) -> Array:
+    """Evenly spaced quantiles of the log ratio of squares for a block that adds nothing."""
+    from scipy.special import betaincinv  # Slow to import.
+
+    return -np.log(betaincinv(max(free - width, 1) / 2, width / 2, np.arange(99.5, 0, -1) / 100))

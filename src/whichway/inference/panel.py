@@ -1,0 +1,56 @@
+"""Regression in trials that each have a level of their own.
+
+A trial's mean is made partly of its future, so conditioning on it lets a driven series seem to
+predict its driver (Nickell's bias). Here what is predicted is measured from the later rows of its
+trial, and instrumented by the same columns measured from the earlier rows: the forward orthogonal
+deviations of Arellano and Bover.
+"""
+
+import numpy as np
+
+from whichway.core.arrays import Array
+
+
+def from_past(columns: Array, trials: Array) -> Array:
+    """Each row less the mean of those before it in its trial, scaled to keep its variance.
+
+    The first row of a trial becomes 0.
+    """
+    starts = np.flatnonzero(np.diff(trials, prepend=np.nan))
+    first = np.repeat(starts, np.diff(starts, append=len(trials)))
+    before, earlier = np.cumsum(columns, axis=-1) - columns, np.arange(len(trials)) - first
+    means = (before - before[..., first]) / np.maximum(earlier, 1)
+    return (columns - means) * np.sqrt(earlier / (earlier + 1))
+
+
+def from_future(columns: Array, trials: Array) -> Array:
+    """The same, from the rows after it."""
+    return from_past(columns[..., ::-1], trials[::-1])[..., ::-1]
+
+
+class Deviations:
+    """A response given `clock` columns, which know nothing of it, and `past` columns, which do.
+
+    `kept` are the rows that are neither first nor last in their trial, and `left` their residuals.
+    """
+
+    def __init__(self, response: Array, clock: Array, past: Array, trials: Array) -> None:
+        self._trials = trials
+        self.kept = (np.diff(trials, prepend=np.nan) == 0) & (np.diff(trials, append=np.nan) == 0)
+        self._given = self.ahead(np.concatenate([clock, past]))
+        self._instruments = np.concatenate([self._given[: len(clock)], self._behind(past)])
+        self._inverse = np.linalg.pinv(self._instruments @ self._given.T, rcond=1e-9)
+        future = self.ahead(response)
+        self.left = future - self._inverse @ (self._instruments @ future) @ self._given
+        self.free = len(self.left) - len(self._given)
+
+    def ahead(self, columns: Array) -> Array:
+        return from_future(columns, self._trials)[..., self.kept]
+
+    def _behind(self, columns: Array) -> Array:
+        return from_past(columns, self._trials)[..., self.kept]
+
+    def instruments(self, columns: Array) -> Array:
+        """Instruments for further columns, which no error in the fitted coefficients can reach."""
+        behind = self._behind(columns)
+        return behind - behind @ self._given.T @ self._inverse @ self._instruments

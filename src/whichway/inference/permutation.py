@@ -1,0 +1,250 @@
+"""Any index as a conditional test, against surrogates that keep the clock and the conditions.
+
+The index is given the target's innovations, and the part of the source that the conditions do not
+explain. What the regression missed of both could still tie the two, so there are two kinds of
+surrogate and the larger p counts. Circular shifts keep each series' memory. Permutations among rows
+with like conditions (Runge 2018) keep each one's tie to the conditions and the clock.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from whichway.core.arrays import Array
+from whichway.core.parallel import spread
+from whichway.core.results import Result
+from whichway.core.series import own_noise
+from whichway.inference.conditional import Evidence, Question
+from whichway.inference.dictionary import delay_shares
+from whichway.inference.directed import Directed
+from whichway.inference.leastsquares import orthonormal, residual
+from whichway.inference.nodes import Node, ranks
+from whichway.inference.pvalues import SMALLEST_P, extrapolated
+from whichway.inference.regression import Model
+from whichway.inference.surrogates import memory
+
+ROWS_FOR_NONLINEAR = 40
+TOO_SHORT = f"too short for the nonlinear indices, which need {ROWS_FOR_NONLINEAR} complete rows"
+UNDIRECTED = "shows coupling, but not its direction"
+# Surrogates come in doubling batches. The first can dismiss a link, but only more can claim one.
+_FIRST_BATCH, _ENOUGH_FOR_A_CLAIM = 12, 48
+_STRATUM_ROWS = 8
+# Noise, in standard deviations, for a target with tied values. Within a tie, its innovations would
+# otherwise spell out the fitted mean.
+_BLUR, _TIED = 0.3, 0.05
+# The least spread that a source is divided by, as a share of its usual one.
+_LEAST_SPREAD = 0.25
+
+_Surrogate = Callable[[np.random.Generator], Array]
+
+
+class _Rows:
+    """The latest `most` rows of a null model, as arrays that an index can take."""
+
+    def __init__(self, model: Model, target: int, most: int | None, seed: int) -> None:
+        design, self.model = model.design, model
+        rows, left = design.rows, model.left[0, design.rows]
+        fitted = design.responses[0, rows] - left / design.sample.weights[rows]
+        if design.sample.levels:
+            rows, fitted = rows[model.deviations.kept], fitted[model.deviations.kept]
+            left = model.deviations.left
+        self._kept = slice(-(most or 0), None)
+        self.rows, self.fitted, left = rows[self._kept], fitted[self._kept], left[self._kept]
+        self.innovations = left / (left.std() or 1) if len(left) else left
+        values = design.timeline.values(Node(target, 0))[0, self.rows]
+        if np.unique(values, return_counts=True)[1].max(initial=0) > max(_TIED * len(values), 1):
+            self.innovations = self.innovations + _BLUR * own_noise(left, seed)
+
+    def sources(self, nodes: Sequence[Node]) -> tuple[Array, Array, Array]:
+        """For each node: what the model leaves of it, in its spread; its mean; and that spread."""
+        model, design = self.model, self.model.design
+        values = np.concatenate([design.timeline.values(node) for node in nodes])
+        if design.sample.levels:
+            left = model.deviations.instruments(values[:, design.rows])[:, self._kept]
+            return left, values[:, self.rows] - left, np.ones_like(left)
+        weights, bases = design.sample.weights, (design.basis, model.basis)
+        left = residual(values * weights, *bases)
+        sizes = (abs(left) - residual(abs(left), *bases))[:, self.rows] / weights[self.rows]
+        sizes = np.maximum(sizes, _LEAST_SPREAD * abs(sizes).mean(axis=1, keepdims=True) + 1e-300)
+        left = left[:, self.rows] / weights[self.rows]
+        return left / sizes, values[:, self.rows] - left, sizes
+
+
+@dataclass
+class IndexTest:
+    """A `ConditionalTest` for the questions about one target.
+
+    Attributes
+    ----------
+    options
+        What the index is given, if it names them and they have not been set for it.
+    hopeless, clear
+        Surrogates stop once the corrected p is above the one or below the other.
+    most_rows
+        Only so many of the latest rows are used, if it is given.
+    """
+
+    index: Directed
+    options: dict[str, Any]
+    surrogates: int
+    hopeless: float
+    clear: float
+    most_rows: int | None = None
+    _rows: _Rows | None = field(default=None, init=False)
+    _last_null: Array | None = field(default=None, init=False)
+
+    def __call__(
+        self, question: Question, delays: Sequence[int] | None = None, known: bool = False
+    ) -> Evidence:
+        """Try `delays`, or else all. If the link is `known` already, one batch will do."""
+        model, target = question.conditions, question.parents.target
+        if self._rows is None or self._rows.model is not model:
+            self._rows = _Rows(model, target, self.most_rows, self.options["seed"])
+        rows = self._rows
+        if len(rows.rows) < ROWS_FOR_NONLINEAR:
+            return Evidence(note=TOO_SHORT)
+        if not self.index.abilities.directional:
+            return self._coupling(question)
+        tried = np.array(question.delays if delays is None else delays)
+        sources, means, sizes = rows.sources([Node(question.probe, delay) for delay in tried])
+        work = self.index.work(len(rows.rows))
+        results = spread(
+            lambda k: self._run(sources[k], tried[k], rows), range(len(tried)), rows=work
+        )
+        values, shares = np.array([result.xy for result in results]), delay_shares(len(tried))
+        if np.isnan(values).all():
+            why = results[0].note.replace("x is", "the source is").replace("y is", "the target is")
+            return Evidence(note=why or "the index is NaN")
+        best = int(np.nanargmax(values))
+
+        def corrected(null: Array) -> Array:
+            return np.nan_to_num(extrapolated(values, null) / shares, nan=np.inf)
+
+        def null_of(make: _Surrogate) -> Array:
+            def estimate(surrogate: Array) -> float:
+                return self._run(surrogate, tried[best], rows).xy
+
+            return self._null(estimate, make, lambda null: corrected(null).min(), work, known)
+
+        # Nulls differ little between the sources of a target, so the last one can dismiss a link.
+        null = self._last_null
+        if null is None or corrected(null).min() < self.hopeless:
+            self._last_null = null = null_of(_shifts(sources[best], tried.max()))
+        if len(null) < _FIRST_BATCH / 2:
+            self._last_null = None
+            return Evidence(note="the index is undefined on most surrogates")
+        if (p := corrected(null)).min() < self.hopeless:
+            local = null_of(
+                _local_permutations(sources[best], means[best], sizes[best], rows.fitted)
+            )
+            if len(local) >= _FIRST_BATCH / 2 and corrected(local).min() > p.min():
+                null, p = local, corrected(local)
+        best = best if p.min() < self.hopeless else int(p.argmin())
+        result, least = results[best], float(np.clip(p.min(), SMALLEST_P, 1))
+        found = Evidence(least, int(tried[best]), result.xy, result.unit, result.n, tried, values)
+        return found._replace(null=null, note=result.note, options=self.given())
+
+    def given(self, **others: Any) -> dict[str, Any]:
+        """The options that the index is called with, beside those that were set for it."""
+        fixed = self.index.fixed
+        options = self.index.accepted(**self.options, **others)
+        # A history that was set as `m` holds for both series.
+        histories = {"source_history", "target_history"} if "m" in fixed else set()
+        return {name: value for name, value in options.items() if name not in {*fixed, *histories}}
+
+    def _run(self, source: Array, delay: int, rows: _Rows) -> Result:
+        """Entry i of `source` belongs with innovation i, so it moves back by the index's delay."""
+        index, options = self.index, self.given()
+        lag = index.fixed.get("delay", 1)
+        if not index.built_in and "delay" in self.given(delay=delay):
+            lag = options["delay"] = int(delay)
+        if (
+            index.built_in
+            and len(given := self.given(condition=0, target_history=0)) > len(options) + 1
+        ):
+            # The innovations have no past to allow for, but a slope may depend on the state.
+            options = given | {"condition": _rolled(rows.fitted, -1), "condition_history": 1}
+        return index(_rolled(source, -lag), rows.innovations, **options)
+
+    def _null(
+        self,
+        estimate: Callable[[Array], float],
+        make: _Surrogate,
+        corrected: Callable[[Array], float],
+        work: int,
+        known: bool,
+    ) -> Array:
+        null, drawn, seed = np.empty(0), 0, self.options["seed"]
+        while drawn < self.surrogates:
+            batch = range(drawn, drawn := min(max(2 * drawn, _FIRST_BATCH), self.surrogates))
+            found = spread(
+                lambda i: estimate(make(np.random.default_rng([seed, i]))), batch, rows=work
+            )
+            null = np.append(null, [value for value in found if not np.isnan(value)])
+            if known or len(null) < _FIRST_BATCH / 2 or (p := corrected(null)) > self.hopeless:
+                break
+            if p < self.clear and drawn >= _ENOUGH_FOR_A_CLAIM:
+                break
+        return null
+
+    def _coupling(self, question: Question) -> Evidence:
+        """An index that compares simultaneous states takes the series, less the clock."""
+        sample, pair = question.parents.sample, []
+        for node in (Node(question.source, 0), Node(question.parents.target, 0)):
+            seen, values = sample.timeline.seen(node), np.full(sample.timeline.size, np.nan)
+            clock = orthonormal(sample.clock[:, seen])
+            values[seen] = residual(sample.timeline.values(node)[0, seen], clock)
+            pair.append(values)
+        source, target = pair
+        theiler = self.options.get("theiler", min(memory(target), len(target) // 10))
+        options = self.given(m=max(len(sample.past), 2) if len(sample.past) < 5 else 4)
+        options |= {} if "theiler" in self.index.fixed else self.index.accepted(theiler=theiler)
+        result = self.index(source, target, **options)
+        if np.isnan(result.xy):
+            return Evidence(note=result.note or "the index is NaN")
+        seen = np.flatnonzero(~np.isnan(source))
+
+        def estimate(values: Array) -> float:
+            surrogate = source.copy()
+            surrogate[seen] = values
+            return self.index(surrogate, target, **options).xy
+
+        def corrected(null: Array) -> float:
+            return float(extrapolated(np.array([result.xy]), null)[0])
+
+        work = self.index.work(len(seen))
+        null = self._null(estimate, _shifts(source[seen], theiler), corrected, work, False)
+        if len(null) < _FIRST_BATCH / 2:
+            return Evidence(note="the index is undefined on most surrogates")
+        one = np.zeros(1, int), np.array([result.xy])
+        found = Evidence(
+            corrected(null), 0, result.xy, result.unit, result.n, *one, null, UNDIRECTED
+        )
+        return found._replace(options=options)
+
+
+def _rolled(values: Array, shift: int) -> Array:
+    return np.concatenate([values[-shift:], values[:-shift]])
+
+
+def _shifts(source: Array, reach: int) -> _Surrogate:
+    """Circular shifts that are too long to be another delay of the real source."""
+    least = min(reach + 1, len(source) // 4)
+    return lambda random: _rolled(source, int(random.integers(least, len(source) - least + 1)))
+
+
+def _local_permutations(source: Array, *conditions: Array) -> _Surrogate:
+    """Permutations within small strata of rows that are alike in each of `conditions`."""
+    bins = max(round((len(source) / _STRATUM_ROWS) ** (1 / len(conditions))), 1)
+    coarse = [(ranks(one.round(9)) * bins).astype(int) for one in conditions[:-1]]
+    order = np.lexsort([conditions[-1], *coarse])
+    strata = np.arange(len(source)) // _STRATUM_ROWS
+
+    def make(random: np.random.Generator) -> Array:
+        out = np.empty_like(source)
+        out[order] = source[order[np.argsort(strata + random.random(len(source)))]]
+        return out
+
+    return make

@@ -1,0 +1,253 @@
+"""A regression of a target on terms, which can say at once what every other node would add."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from whichway.core.arrays import Array
+from whichway.core.kernels import lagged
+from whichway.inference import leastsquares
+from whichway.inference.leastsquares import f_test, leverages, orthonormal, residual, robust_p
+from whichway.inference.nodes import Node, Term, Timeline
+from whichway.inference.panel import Deviations
+from whichway.inference.pvalues import SMALLEST_P
+from whichway.inference.saddlepoint import saddlepoint_p
+
+FEWEST_ROWS = 15
+_WORTH_A_SADDLEPOINT = 0.2
+
+
+class Sample(NamedTuple):
+    """The rows of one target, as vectors on `timeline`, and what they are always conditioned on.
+
+    Attributes
+    ----------
+    weights
+        The inverse of the spread that the clock and the target's past predict; 0 for unused rows.
+    clock, past
+        Columns that depend on time alone, the constant among them, and on the target's past.
+    levels
+        Whether each trial has a level of its own.
+    clustered
+        Whether trials may share their noise at the same position.
+    independent
+        The share of the rows that are independent, where trials were measured from their mean.
+    events
+        Whether the target mostly has one value, so that its spread follows from its mean.
+    """
+
+    timeline: Timeline
+    weights: Array
+    clock: Array
+    past: Array
+    levels: bool = False
+    clustered: bool = False
+    independent: float = 1.0
+    events: bool = False
+
+    @property
+    def enough(self) -> bool:
+        """Whether the rows suffice for a test, with half the fewest to spare for its error."""
+        rows = np.count_nonzero(self.weights) * self.independent
+        return bool(rows >= max(FEWEST_ROWS, len(self.clock) + len(self.past) + FEWEST_ROWS // 2))
+
+
+class Design:
+    """What all models of some `responses` share. `blocks` are the nodes that they can screen."""
+
+    def __init__(self, sample: Sample, responses: Array, blocks: Sequence[Term]) -> None:
+        self.sample, timeline, weights = sample, sample.timeline, sample.weights
+        self.timeline, self.responses = timeline, responses
+        self.rows = np.flatnonzero(weights)
+        self.basis = orthonormal(np.concatenate([sample.clock, sample.past]) * weights)
+        self.leverage = leverages(self.basis)
+        self.left = residual(responses * weights, self.basis)
+        self.free = len(self.rows) * sample.independent - len(self.basis)
+
+        self.blocks = np.array([(*block.nodes[0], block.width, 0) for block in blocks])
+        self.blocks[:, 1] = timeline.reach - self.blocks[:, 1]
+        self.blocks[1:, 3] = np.cumsum(self.blocks[:-1, 2])
+        widths = self.blocks[:, 2]
+        self.grams = np.zeros((widths.sum(), widths.max()))
+        lagged.lagged_grams(timeline.features, self.blocks, weights**2, self.grams)
+        columns = np.arange(len(self.grams))
+        self.sizes = self.grams[columns, columns - np.repeat(self.blocks[:, 3], widths)]
+        lagged.projected_grams(self.blocks, self.grams, self.products(self.basis), self.grams)
+        self.left_products = self.products(self.left)
+
+    def products(self, vectors: Array) -> Array:
+        """The inner products of weighted vectors with every column of the blocks."""
+        out = np.zeros((len(vectors), len(self.grams)))
+        weighted = vectors * self.sample.weights
+        lagged.lagged_products(self.timeline.features, self.blocks, weighted, out)
+        return out
+
+    def columns(self, terms: Iterable[Term]) -> Array:
+        """The weighted columns of some terms."""
+        parts = [self.timeline.columns(term) for term in terms]
+        return np.concatenate([self.basis[:0], *parts]) * self.sample.weights
+
+    def labels(self, of_samples: Array) -> Array:
+        """A label for each sample, as one for each used row."""
+        return self.timeline.vector(of_samples)[self.rows]
+
+    @cached_property
+    def clusters(self) -> Array | None:
+        return self.timeline.vector(self.timeline.positions) if self.sample.clustered else None
+
+    def empty(self) -> "Model":
+        """The model with no terms."""
+        return Model(self, (), self.basis[:0], self.left_products[:0], np.empty((0, 0)))
+
+
+class Slope(NamedTuple):
+    """A coefficient with its standard error, and the degrees of freedom of that."""
+
+    value: float
+    error: float
+    df: float
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """A design with some terms. It never changes; `plus` and `only` make others.
+
+    `basis` spans what the terms add to the design's own columns, `coordinates` are their columns
+    in it, and `projections` those of the design's blocks.
+    """
+
+    design: Design
+    terms: tuple[Term, ...]
+    basis: Array
+    projections: Array
+    coordinates: Array
+
+    @cached_property
+    def slopes(self) -> Array:
+        return self.design.left @ self.basis.T
+
+    @cached_property
+    def left(self) -> Array:
+        """The weighted residual of each response."""
+        return self.design.left - self.slopes @ self.basis
+
+    @cached_property
+    def squares(self) -> Array:
+        return np.maximum(np.vecdot(self.left, self.left), 1e-300)
+
+    @cached_property
+    def leverage(self) -> Array:
+        return self.design.leverage + leverages(self.basis)
+
+    @property
+    def free(self) -> float:
+        """The residuals' degrees of freedom."""
+        return self.design.free - len(self.basis)
+
+    def beyond(self, columns: Array) -> Array:
+        """An orthonormal basis of what weighted columns add to the model."""
+        return orthonormal(columns, self.design.basis, self.basis)
+
+    def plus(self, *terms: Term) -> "Model":
+        columns = self.design.columns(terms)
+        added = self.beyond(columns)
+        basis = np.concatenate([self.basis, added])
+        coordinates = np.zeros((len(self.coordinates) + len(columns), len(basis)))
+        coordinates[: len(self.coordinates), : len(self.basis)] = self.coordinates
+        own = columns @ basis.T
+        # A column that the design's own columns span leaves only rounding error.
+        own[np.vecdot(own, own) <= lagged.COLLINEAR * np.vecdot(columns, columns)] = 0
+        coordinates[len(self.coordinates) :] = own
+        projections = np.concatenate([self.projections, self.design.products(added)])
+        return Model(self.design, (*self.terms, *terms), basis, projections, coordinates)
+
+    def only(self, kept: Sequence[bool]) -> "Model":
+        """The model with the terms that are marked."""
+        if all(kept):
+            return self
+        terms = tuple(term for term, keep in zip(self.terms, kept, strict=True) if keep)
+        coordinates = self.coordinates[np.repeat(kept, [term.width for term in self.terms])]
+        turn = orthonormal(coordinates)
+        return Model(
+            self.design, terms, turn @ self.basis, turn @ self.projections, coordinates @ turn.T
+        )
+
+    def screen(self, log_shares: Array) -> Array:
+        """For each block, what `lagged.best_widths` finds. It assumes a constant spread."""
+        design, grams = self.design, np.empty_like(self.design.grams)
+        lagged.projected_grams(design.blocks, design.grams, self.projections, grams)
+        products = design.left_products - self.slopes @ self.projections
+        out = np.empty((4, len(design.blocks)))
+        lagged.best_widths(
+            design.blocks, grams, design.sizes, products, self.squares, self.free, log_shares, out
+        )
+        return out
+
+    @cached_property
+    def contributions(self) -> Array:
+        """For each term and response, the chi-square that it adds to all the other terms."""
+        sizes = np.sqrt(np.vecdot(self.coordinates, self.coordinates))
+        columns = self.coordinates / np.maximum(sizes, 1e-300)[:, None]
+        # The ridge gives a term that others repeat a contribution of 0, where there is no inverse.
+        inverse = np.linalg.inv(columns @ columns.T + 1e-9 * np.eye(len(columns)))
+        slopes, out, at = inverse @ (columns @ self.slopes.T), [], 0
+        for term in self.terms:
+            own = slice(at, at := at + term.width)
+            block, part = inverse[own, own], slopes[own]
+            solved = part / block if term.width == 1 else np.linalg.solve(block, part)
+            out.append((part * solved).sum(axis=0))
+        ratios = np.reshape(out, (-1, len(self.squares))) / self.squares
+        return self.free * np.log1p(np.maximum(ratios, 0))
+
+    def p(self, terms: Sequence[Term], response: int = 0) -> float:
+        """The p-value that `terms` add nothing to the model of a response."""
+        design, columns = self.design, self.design.columns(terms)
+        if not design.sample.levels:
+            added, left = self.beyond(columns), self.left[response]
+            p = robust_p(added, left, self.free, self.leverage, design.clusters)
+            if design.sample.events and len(added) == 1 and SMALLEST_P < p < _WORTH_A_SADDLEPOINT:
+                square = float(added[0] @ left) ** 2
+                plain = float(f_test(square, self.squares[response] - square, 1, self.free))
+                if plain < p / 2:
+                    p = min(p, max(plain, saddlepoint_p(added[0, design.rows], left[design.rows])))
+            return p
+        fit = self.deviations
+        added = orthonormal(fit.instruments(columns[:, design.rows]))
+        return robust_p(added, fit.left, fit.free, 0.0, self._kept_clusters)
+
+    def log_ratio(self, terms: Sequence[Term]) -> float:
+        """The log of the residual square without `terms` over that with them, for all responses."""
+        slopes = self.left @ self.beyond(self.design.columns(terms)).T
+        return float(-np.log(np.maximum(1 - np.vecdot(slopes, slopes) / self.squares, 1e-12)).sum())
+
+    def slope(self, node: Node) -> Slope:
+        """The coefficient that the node's value would have in the model of the first response."""
+        design, column = self.design, self.design.columns([Term((node,))])
+        if design.sample.levels:
+            fit, column = self.deviations, column[:, design.rows]
+            added, left = orthonormal(fit.instruments(column)), fit.left
+            column, leverage, clusters = fit.ahead(column), 0.0, self._kept_clusters
+        else:
+            added, left = self.beyond(column), self.left[0]
+            leverage, clusters = self.leverage, design.clusters  # type: ignore[assignment]
+        if not len(added):
+            return Slope(np.nan, np.nan, 1)
+        size, along = float(added[0] @ column[0]), added @ left
+        covariance, df = leastsquares.sandwich(added, left, leverage, clusters)
+        return Slope(along[0] / size, covariance[0, 0] ** 0.5 / abs(size), df)
+
+    @cached_property
+    def deviations(self) -> Deviations:
+        """The model of the first response, where trials have their own levels."""
+        design, sample, rows = self.design, self.design.sample, self.design.rows
+        past = np.concatenate([sample.past, design.columns(self.terms)])
+        trials = design.labels(design.timeline.trials)
+        return Deviations(design.responses[0, rows], sample.clock[:, rows], past[:, rows], trials)
+
+    @property
+    def _kept_clusters(self) -> Array | None:
+        clusters = self.design.clusters
+        return None if clusters is None else clusters[self.design.rows][self.deviations.kept]

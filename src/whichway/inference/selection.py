@@ -1,0 +1,123 @@
+"""Choosing a target's parents: add the best term while it is significant, then prune."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from whichway.core.arrays import Array
+from whichway.core.kernels.lagged import log_tail
+from whichway.inference.dictionary import Dictionary, Offers, bar
+from whichway.inference.nodes import Node, Term
+from whichway.inference.regression import Model
+
+# Beyond these, a model only chases its own misfit.
+_MOST_TERMS, _ROWS_PER_COLUMN = 40, 4
+# How many terms may take the place of a source that is left out.
+_STAND_INS = 3
+_CLEARLY = 1e-3
+
+
+class Search:
+    """A model, with the terms that could join it. A term must beat `log_bars[channel]`."""
+
+    def __init__(
+        self, dictionary: Dictionary, model: Model, log_bars: Array, pool: list[Node] | None = None
+    ) -> None:
+        self.dictionary, self.model, self.log_bars = dictionary, model, log_bars
+        self.pool = dictionary.pool(model) if pool is None and dictionary.curved else pool or []
+
+    @cached_property
+    def offers(self) -> Offers:
+        return Offers(self.dictionary, self.model, self.pool)
+
+    def at(self, model: Model, log_bars: Array | None = None) -> "Search":
+        bars = self.log_bars if log_bars is None else log_bars
+        return Search(self.dictionary, model, bars, self.pool)
+
+    def terms_of(self, series: int) -> list[Term]:
+        """The model's terms that involve a series."""
+        return [t for t in self.model.terms if any(node.channel == series for node in t.nodes)]
+
+    def bends(self, series: int | None = None) -> bool:
+        """Whether some term, of `series` if that is given, is clearly more than a line."""
+        model = self.model
+        for term in model.terms if series is None else self.terms_of(series):
+            if not term.linear:
+                chi = model.contributions[model.terms.index(term)].max()
+                if log_tail(chi, self.dictionary.timeline.count(term)) - self.dictionary.log_share(
+                    term
+                ) < math.log(_CLEARLY):
+                    return True
+        return False
+
+    @property
+    def cost(self) -> float:
+        """Schwarz's criterion for the first response."""
+        model = self.model
+        rows = len(model.design.rows)
+        return rows * math.log(model.squares[0]) + math.log(rows) * len(model.basis)
+
+    def selected(self) -> "Search":
+        """Grow and prune until neither changes the model."""
+        search, seen = self._pruned(), set[frozenset[Term]]()
+        while (terms := frozenset(search.model.terms)) not in seen and len(seen) < _MOST_TERMS:
+            seen.add(terms)
+            grown = search._grown(_MOST_TERMS)
+            if (search := grown._pruned()) is grown:
+                break
+        return search
+
+    def without(self, series: int) -> "Search":
+        """The best model that leaves a series out. Others get the chance to stand in for it."""
+        if not (own := self.terms_of(series)):
+            return self
+        bars = self.log_bars.copy()
+        bars[series] = -np.inf
+        model = self.model.only([term not in own for term in self.model.terms])
+        return self.at(model, bars)._grown(_STAND_INS)
+
+    def _grown(self, most: int) -> "Search":
+        search = self
+        for _ in range(min(most, _MOST_TERMS - len(self.model.terms))):
+            if (term := search._next()) is None:
+                break
+            # A wider block of a node takes the place of a narrower one.
+            model = search.model.plus(term)
+            kept = [old.nodes != term.nodes or old.width >= term.width for old in model.terms]
+            search = search.at(model.only(kept))
+        return search
+
+    def _next(self) -> Term | None:
+        model = self.model
+        room = model.design.free / _ROWS_PER_COLUMN - len(model.basis)
+        for score, term, log_share, response in self.offers.best(self.log_bars):
+            limit = bar(term, self.log_bars)
+            if score > limit:
+                break
+            fits = term.width <= max(room, not model.terms) and term not in model.terms
+            if fits and model.p([self._as_tested(term)], response) < math.exp(limit + log_share):
+                return term
+        return None
+
+    def _as_tested(self, term: Term) -> Term:
+        """A source that wanders enters by its probe. Its curves would otherwise fit any trend."""
+        for series in {node.channel for node in term.nodes} - {self.dictionary.target}:
+            if not self.terms_of(series):
+                term = self.dictionary.timeline.probed(term, series)
+        return term
+
+    def _pruned(self) -> "Search":
+        model, cost = self.model, math.log(len(self.model.squares))
+        while model.terms:
+            excess = [
+                log_tail(chi, self.dictionary.timeline.count(term))
+                - self.dictionary.log_share(term)
+                + cost
+                - bar(term, self.log_bars)
+                for term, chi in zip(model.terms, model.contributions.max(axis=1), strict=True)
+            ]
+            if max(excess) <= 0:
+                break
+            model = model.only([place != np.argmax(excess) for place in range(len(excess))])
+        return self if model is self.model else self.at(model)
