@@ -13,7 +13,9 @@ _ROWS_PER_COEFFICIENT, _KEPT = 10, 0.6
 def standardised(values: Array) -> Array:
     """With mean 0 and, unless it is constant, standard deviation 1."""
     seen = values[~np.isnan(values)]
-    size = abs(seen).max(initial=0) or 1
+    if not seen.any():
+        return values
+    size = abs(seen).max()
     return (values / size - (seen / size).mean()) / ((seen / size).std() or 1)
 
 

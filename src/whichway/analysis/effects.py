@@ -86,7 +86,7 @@ def effect(data: Prepared, question: Question, evidence: Evidence) -> Effect:
             joint and not single and (not varies or _changes_sign(rest, node, parents.target, sign))
         )
         sign *= bool(steady and in_mean)
-    interval = (slope.value + reach * np.array([0, -1, 1])) * scales[1] / scales[0]
+    interval = (slope.value + reach * np.array([0, -1, 1])) * (scales[1] / scales[0])
     value, low, high = interval.tolist() if sign else [np.nan] * 3
     return Effect(delay, form, sign, value, low, high, profile)
 
@@ -149,7 +149,7 @@ def _profile(data: Prepared, rest: Model, node: Node, scale: float) -> Profile:
     added = rest.beyond(line[None])
     along = added @ rest.left[0]
     left = rest.left[0] + along @ (line / (added @ line)[:, None] - added)
-    left = left[rows] / design.sample.weights[rows] * scale
+    left = left[rows] / design.sample.weights[rows]
     samples = np.searchsorted(timeline.places, np.maximum(rows - node.delay, 0))
     values = np.nan_to_num(
         data.raw[node.channel][samples], nan=float(np.nanmean(data.raw[node.channel]))
@@ -159,5 +159,5 @@ def _profile(data: Prepared, rest: Model, node: Node, scale: float) -> Profile:
     sizes = np.bincount(bins)
     means = np.bincount(bins, left) / sizes
     spreads = np.sqrt(np.bincount(bins, (left - means[bins]) ** 2) / np.maximum(sizes - 1, 1))
-    errors = np.where(sizes > 2, spreads, left.std()) / np.sqrt(sizes) + 1e-300
-    return Profile(np.bincount(bins, values) / sizes, means - left.mean(), errors, spreads)
+    errors = np.where(sizes > 2, spreads, left.std()) / np.sqrt(sizes) + 1e-12
+    return Profile(np.bincount(bins, values) / sizes, *(scale * np.array([means - left.mean(), errors, spreads])))

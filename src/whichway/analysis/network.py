@@ -89,7 +89,8 @@ def infer(
     tests = max(len(series) * (len(series) - 1), 1)
     # A series that is the same in every trial is their course, so it is tested without one.
     plain = replace(data, with_course=False) if set(data.common) & set(series) else data
-    for one in (data, plain):
+    for one in (data, plain) if groups else ():
+        # Made once, before the threads need it.
         _ = one.timeline
     done, lock, total = 0, threading.Lock(), sum(map(len, groups))
 

@@ -15,6 +15,8 @@ _STATE = 0.1
 _ISOLATED = 0.005
 # Twice the log likelihood ratio that is taken as decisive (Kass and Raftery 1995).
 _DECISIVE = 10
+# A logarithm beyond this would overflow a square.
+_HUGE = 100
 
 
 def observed(values: Array, positions: Array) -> tuple[Array, list[str]]:
@@ -71,11 +73,11 @@ def grow_in_proportion(series: list[Array], positions: Array) -> bool:
 
     All share one scale: a link that is linear would not stay so between two different scales.
     """
-    if not all(np.nanmin(values) > 0 for values in series):
+    if not series or not all(np.nanmin(values) > 0 for values in series):
         return False
     gains = []
     for values in series:
         logs = np.log(values) - np.nanmean(np.log(values))
-        plain, logged = (Lagged(one, positions, 3) for one in (np.exp(logs), logs))
+        plain, logged = (Lagged(one, positions, 3) for one in (np.exp(logs.clip(-_HUGE, _HUGE)), logs))
         gains.append(len(plain.rows) * np.log(plain.error() / logged.error()))
     return bool(min(gains) > -_DECISIVE and sum(gains) > _DECISIVE * len(gains))

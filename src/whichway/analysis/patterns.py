@@ -31,6 +31,7 @@ class Finder:
         self, times: Times, rows: Array, values: Array, basis: Array, clock: Clock
     ) -> None:
         self.times, self.rows, self.values, self.basis = times, rows, values, basis
+        self._size = _PADDING << (times.length - 1).bit_length()
         self._take(clock)
 
     def _take(self, clock: Clock) -> None:
@@ -40,20 +41,23 @@ class Finder:
         self.left = residual(self.values, self._basis)
         self._free = len(self.rows) - len(self._basis)
 
+    @property
+    def _open(self) -> bool:
+        """Whether there is anything left to explain, and rows to do it with."""
+        return self._free >= len(self.rows) / 2 and self.left @ self.left > 1e-14 * len(self.rows)
+
     def search(self, trend: bool, cycles: bool) -> Clock:
         """Add patterns for as long as one is found."""
         for cycle in self.times.calendar if cycles else []:
-            if all(cycle.name != known.name for known in self.clock.cycles):
+            if self._open and all(cycle.name != known.name for known in self.clock.cycles):
                 tried = [cycle._replace(harmonics=(1, 2, 3)[:count]) for count in (1, 3)]
                 if min(map(self._p, tried)) < _LEVEL / len(tried):
                     self._take(self.clock.plus(self._with_harmonics(cycle)))
         for _ in range(_MOST_ROUNDS):
             before = self.clock
-            if self._free < len(self.rows) / 2 or self.left @ self.left < 1e-14 * len(self.rows):
-                break
-            if trend:
+            if trend and self._open:
                 self._add_trends()
-            if cycles:
+            if cycles and self._open:
                 self._add_cycle()
             if self.clock == before:
                 break
@@ -88,10 +92,7 @@ class Finder:
         An autoregression all but cancels a strong cycle, which then shows only in the latter.
         """
         plain = residual(self.values, orthonormal(self._columns))
-        size = _PADDING << (self.times.length - 1).bit_length()
-        placed = np.zeros((2, self.times.length))
-        placed[:, self.rows] = self.left, plain
-        spectra = abs(np.fft.rfft(placed, size))
+        spectra, size = np.array([self._spectrum(self.left), self._spectrum(plain)]), self._size
         length, tried = self.times.length, {}
         for line in set(self._lines(spectra)):
             gains = self._gains(self.times.waves(Cycle(size / line)))
@@ -105,9 +106,14 @@ class Finder:
         if tried and tried[period] < _LEVEL:
             self._take(self.clock.plus(self._with_harmonics(self._rounded(period))))
 
+    def _spectrum(self, values: Array) -> Array:
+        placed = np.zeros(self.times.length)
+        placed[self.rows] = values
+        return abs(np.fft.rfft(placed, self._size))
+
     def _lines(self, spectra: Array) -> Iterator[float]:
         """Where each spectrum is highest, among periods that the record holds nearly twice."""
-        size = 2 * (spectra.shape[1] - 1)
+        size = self._size
         lowest = int(np.ceil(1.9 * size / self.times.length))
         for heights in spectra if size > 2 * lowest else []:
             peak = lowest + heights[lowest:].argmax()
@@ -143,14 +149,25 @@ class Finder:
         """The harmonics that show, or all of them for a short, whole period that is no sine."""
         count = max(min(int(cycle.period / 2 + 0.1), _MOST_HARMONICS, self._free // 8), 1)
         every = cycle._replace(harmonics=tuple(sorted({*range(1, count + 1), *cycle.harmonics})))
-        gains = self._gains(self.times.waves(every._replace(drifting=False))).reshape(-1, 2).sum(1)
+        # The errors' spectrum understates a harmonic, so every one with a hint of it gets a test.
+        places = np.round(self._size / cycle.period * np.array(every.harmonics)).astype(int)
+        power = self._spectrum(self.left)[places.clip(0, self._size // 2)] ** 2 / (
+            self.left @ self.left
+        )
+        hinted = tuple(
+            k
+            for k, own in zip(every.harmonics, power, strict=True)
+            if own > 2 or k <= 3 or cycle.name
+        )
+        gains = self._gains(self.times.waves(Cycle(cycle.period, hinted, name=cycle.name)))
+        gains = gains.reshape(-1, 2).sum(axis=1)
         left = self.left @ self.left - gains.sum()
         shown = f_test(gains, left, 2, self._free - 2 * len(gains) + 2) < _LEVEL / 5
         whole = abs(cycle.period - round(cycle.period)) < 0.01 or cycle.name
         short = cycle.period <= min(2 * count + 1, len(self.rows) / _CYCLES_FOR_PHASES)
         if whole and short and shown.sum() > 1:
             return every
-        kept = {*cycle.harmonics, *np.array(every.harmonics)[shown].tolist()}
+        kept = {*cycle.harmonics, *np.array(hinted)[shown].tolist()}
         return cycle._replace(harmonics=tuple(sorted(kept)))
 
 

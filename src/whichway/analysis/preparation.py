@@ -106,8 +106,8 @@ class Prepared:
 
     def scale(self, series: int) -> float:
         """The standard deviation that a series was divided by."""
-        size = np.nanmax(abs(self.centred[series])) or 1
-        return float(np.nanstd(self.centred[series] / size) * size)
+        seen = self.centred[series][~np.isnan(self.centred[series])]
+        return float((seen / (size := abs(seen).max())).std() * size) if seen.any() else 1.0
 
     def explained(self, series: int) -> Array:
         """What the clock explains of a series, in the data's units."""
@@ -128,7 +128,7 @@ class Prepared:
             )
 
         clocks = spread(find, range(len(series)), rows=times.length)
-        everyone = reduce(lambda a, b: a.joined(b, times.length), clocks)
+        everyone = reduce(lambda a, b: a.joined(b, times.length), clocks, Clock())
         shared = times.columns(everyone)
 
         def columns(own: Clock) -> Array:

@@ -94,9 +94,9 @@ def methods_paragraph(found: Conclusions, made: Mapping[Name, str], forbidden: i
         f"Links required beforehand: {len(found.required)}." * bool(found.required),
         *tests,
         "Where two series' innovations were correlated, a link also needed an asymmetric "
-        "cross-covariance, and a link opposite a far stronger one was discounted where it could be "
-        "an echo. P-values were corrected for delays, terms and tests (weighted Bonferroni) and for "
-        f"{len(network.p):,} directed pairs by {_CONTROLS[settings.control]} {settings.alpha:g}. "
+        "cross-covariance, and a link beside a far stronger one was discounted where it could be "
+        "an echo. P-values were corrected for delays, terms and tests (weighted Bonferroni) and "
+        f"for {len(network.p):,} directed pairs by {_CONTROLS[settings.control]} {settings.alpha:g}. "
         "Partial correlations of the innovations within one step were corrected likewise.",
         *(f"{name}: {text}." for name, text in made.items() if len(made) <= _MOST_DESCRIBED),
     ]

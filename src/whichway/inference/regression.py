@@ -9,6 +9,7 @@ import numpy as np
 
 from whichway.core.arrays import Array
 from whichway.core.kernels import lagged
+from whichway.core.kernels.lanes import aligned
 from whichway.inference import leastsquares
 from whichway.inference.leastsquares import f_test, leverages, orthonormal, residual, robust_p
 from whichway.inference.nodes import Node, Term, Timeline
@@ -81,7 +82,7 @@ class Design:
     def products(self, vectors: Array) -> Array:
         """The inner products of weighted vectors with every column of the blocks."""
         out = np.zeros((len(vectors), len(self.grams)))
-        weighted = vectors * self.sample.weights
+        weighted = np.multiply(vectors, self.sample.weights, out=aligned(vectors.shape))
         lagged.lagged_products(self.timeline.features, self.blocks, weighted, out)
         return out
 

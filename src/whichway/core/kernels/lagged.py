@@ -28,12 +28,25 @@ def lagged_products(features: Array, blocks: Array, vectors: Array, out: Array) 
         for k in range(len(blocks)):
             channel, first = blocks[k, 0], blocks[k, 1]
             for i in range(blocks[k, 2]):
-                for v in range(len(vectors)):
-                    summed = splat(0.0)
+                column, whole = blocks[k, 3] + i, len(vectors) - len(vectors) % 4
+                # Four vectors share each load of the column, which straddles cache lines.
+                for v in range(0, whole, 4):
+                    a = b = c = d = splat(0.0)
                     for t in range(begin, end, WIDTH):
                         lagged = load(features, (channel, i, first + t))
-                        summed = summed + lagged * load(vectors, (v, t))
-                    out[v, blocks[k, 3] + i] += total(summed)
+                        a = a + lagged * load(vectors, (v, t))
+                        b = b + lagged * load(vectors, (v + 1, t))
+                        c = c + lagged * load(vectors, (v + 2, t))
+                        d = d + lagged * load(vectors, (v + 3, t))
+                    out[v, column] += total(a)
+                    out[v + 1, column] += total(b)
+                    out[v + 2, column] += total(c)
+                    out[v + 3, column] += total(d)
+                for v in range(whole, len(vectors)):
+                    a = splat(0.0)
+                    for t in range(begin, end, WIDTH):
+                        a = a + load(features, (channel, i, first + t)) * load(vectors, (v, t))
+                    out[v, column] += total(a)
 
 
 @kernel
