@@ -19,7 +19,9 @@ from whichway.inference.regression import FEWEST_ROWS
 _SHORT_HISTORY = 5
 # A series wanders if it forgets its past fewer than this many times in the record. Below that, a
 # test on its level takes the distribution of Dickey and Fuller and not Student's.
-_MEMORIES = 30
+_MEMORIES, _MEMORIES_PER_COLUMN = 30, 4
+# The square of Dickey and Fuller's statistic at its 2.5% point.
+_REVERSION = 3.12**2
 # Noise, as a share of the linear model's error, that hides the misfit to a deterministic target.
 _DITHER = 0.003
 # Rows are weighted if their spread changes at this level. No row counts more than four times.
@@ -120,22 +122,33 @@ class Background:
         return bool(np.mean(future == np.median(future)) > 0.5)
 
     @cached_property
-    def forgetting(self) -> float | None:
-        """If the series wanders, the factor with which its changes are summed to stand in for it.
-
-        This is the mildly integrated instrument of Kostakis, Magdalinos and Stamatogiannis (2015).
-        It keeps the test's level on random walks, and its power on cointegrated series.
-        """
-        if self.settings.difference is not None:
-            return 0.0 if self.settings.difference else None
+    def memory(self) -> float | None:
+        """If the series may be a random walk, a persistence at which it would no longer be one."""
         lagged = Lagged(self.adjusted, self.times.positions, _SHORT_HISTORY)
         if len(lagged.rows) < FEWEST_ROWS:
             return None
         past = lagged.past - lagged.past.mean(axis=1, keepdims=True)
         persistence = np.linalg.lstsq(past @ past.T, past @ lagged.future)[0].sum()
-        # Each new trial forgets the one before.
-        factor = max(1 - (_MEMORIES - len(self.times.ends) + 1) / len(lagged.rows), 0.5)
-        return factor if factor < min(persistence, 1) else None
+        # Each new trial forgets the one before, and each slow column makes a walk seem to forget.
+        memories = _MEMORIES - len(self.times.ends) + 1
+        seeming = _MEMORIES_PER_COLUMN * self.clock.slow_columns(self.times.length / _MEMORIES)
+        factor, least = (max(1 - m / len(lagged.rows), 0.5) for m in (memories, memories + seeming))
+        return factor if factor < 1 and persistence > least else None
+
+    def drift(self, everyone: Clock) -> float:
+        """The `Sample.drift` of the series, given everyone's clock."""
+        slow = everyone.slow_columns(self.times.length / _MEMORIES)
+        return 0.0 if self.memory is None else _REVERSION + _MEMORIES_PER_COLUMN * slow
+
+    @property
+    def forgetting(self) -> float | None:
+        """The factor with which the series' changes are summed to stand in for it as a source.
+
+        This is the mildly integrated instrument of Kostakis, Magdalinos and Stamatogiannis (2015).
+        It keeps the test's level on random walks, and its power on cointegrated series.
+        """
+        chosen = self.settings.difference
+        return self.memory if chosen is None else 0.0 if chosen else None
 
     @cached_property
     def response(self) -> Array:

@@ -56,6 +56,11 @@ class Clock:
     def plus(self, cycle: Cycle) -> "Clock":
         return replace(self, cycles=(*self.cycles, cycle))
 
+    def slow_columns(self, period: float) -> int:
+        """How many of its columns change more slowly than a cycle of this period."""
+        waves = sum(one.period / k > period for one in self.cycles for k in one.harmonics)
+        return self.degree + 2 * waves + len(self.shifts)
+
     def phrases(self, stride: int) -> list[str]:
         """Each part in words, with periods in the rows of the data."""
         trends = {"": self.degree, " within trials": self.trial_degree}

@@ -160,4 +160,7 @@ def _profile(data: Prepared, rest: Model, node: Node, scale: float) -> Profile:
     means = np.bincount(bins, left) / sizes
     spreads = np.sqrt(np.bincount(bins, (left - means[bins]) ** 2) / np.maximum(sizes - 1, 1))
     errors = np.where(sizes > 2, spreads, left.std()) / np.sqrt(sizes) + 1e-12
-    return Profile(np.bincount(bins, values) / sizes, *(scale * np.array([means - left.mean(), errors, spreads])))
+    return Profile(
+        np.bincount(bins, values) / sizes,
+        *(scale * np.array([means - left.mean(), errors, spreads])),
+    )

@@ -78,6 +78,8 @@ def grow_in_proportion(series: list[Array], positions: Array) -> bool:
     gains = []
     for values in series:
         logs = np.log(values) - np.nanmean(np.log(values))
-        plain, logged = (Lagged(one, positions, 3) for one in (np.exp(logs.clip(-_HUGE, _HUGE)), logs))
+        plain, logged = (
+            Lagged(one, positions, 3) for one in (np.exp(logs.clip(-_HUGE, _HUGE)), logs)
+        )
         gains.append(len(plain.rows) * np.log(plain.error() / logged.error()))
     return bool(min(gains) > -_DECISIVE and sum(gains) > _DECISIVE * len(gains))

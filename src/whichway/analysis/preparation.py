@@ -115,27 +115,35 @@ class Prepared:
         return np.exp(fitted) if self.logarithm[series] else fitted
 
     @cached_property
-    def backgrounds(self) -> list[Background]:
-        times, series = self.times, [standardised(values) for values in self.centred]
+    def _series(self) -> list[Array]:
+        return [standardised(values) for values in self.centred]
 
+    @cached_property
+    def _clocks(self) -> list[Clock]:
         def find(i: int) -> Clock:
             # A condition is wanted whole, even if it is only a switch that was thrown once.
             if i in self.conditions or i in self.common:
                 return Clock()
             # Without a course, cycles and trends within trials would stand in for one.
-            return find_clock(
-                series[i], times, self.step, self.curved, self.settings, self.with_course
-            )
+            given = self.times, self.step, self.curved, self.settings
+            return find_clock(self._series[i], *given, search=self.with_course)
 
-        clocks = spread(find, range(len(series)), rows=times.length)
-        everyone = reduce(lambda a, b: a.joined(b, times.length), clocks, Clock())
-        shared = times.columns(everyone)
+        return spread(find, range(len(self.names)), rows=self.times.length)
+
+    @cached_property
+    def clock(self) -> Clock:
+        """What any series follows. A source could stand in for it, so every target is given it."""
+        return reduce(lambda a, b: a.joined(b, self.times.length), self._clocks, Clock())
+
+    @cached_property
+    def backgrounds(self) -> list[Background]:
+        times, shared = self.times, self.times.columns(self.clock)
 
         def columns(own: Clock) -> Array:
             most = times.length // _ROWS_PER_COLUMN
             if len(shared) <= most:
                 return shared
-            return times.columns(own.joined(everyone, times.length))[
+            return times.columns(own.joined(self.clock, times.length))[
                 : max(most, len(times.columns(own)))
             ]
 
@@ -150,7 +158,7 @@ class Prepared:
                 self.settings,
                 single if i in self.common else None,
             )
-            for i, (values, clock) in enumerate(zip(series, clocks, strict=True))
+            for i, (values, clock) in enumerate(zip(self._series, self._clocks, strict=True))
         ]
 
     @cached_property
@@ -198,6 +206,7 @@ class Prepared:
             levels,
             clustered=not self.with_course and target not in self.common,
             independent=1 - self.course / len(times.ends),
+            drift=background.drift(self.clock),
             events=background.events and self.with_course and not self.course,
         )
 

@@ -61,14 +61,12 @@ def weighed(
                         suspects.append((source, target, method))
                 out.setdefault((source, target), {})[method] = evidence
 
-    # Only a pair that would be claimed can be claimed wrongly as a view, so the check is corrected
-    # for those alone. The caller multiplies by the number of directed pairs.
-    claimed = {
-        frozenset((a, b)) for a, b, name in suspects if out[a, b][name].p * len(out) <= alpha
-    }
+    # Only a suspect pair can be claimed wrongly as a view, so the check is corrected for those
+    # alone. The caller multiplies by the number of directed pairs.
+    checked = {frozenset(suspect[:2]) for suspect in suspects}
     for source, target, method in suspects:
         evidence = out[source, target][method]
-        p = _leading_p(data, findings, source, target, evidence) * max(len(claimed), 1)
+        p = _leading_p(data, findings, source, target, evidence) * len(checked)
         if p / len(out) > evidence.p:
             note = SYMMETRIC if p > alpha else evidence.note
             raised = 1.0 if p > max(alpha, 0.5) else p / len(out)

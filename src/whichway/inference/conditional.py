@@ -16,6 +16,7 @@ import numpy as np
 
 from whichway.core.arrays import Array
 from whichway.inference.dictionary import LINEAR_SHARES, SHARES, Dictionary, Proposal
+from whichway.inference.leastsquares import orthonormal, residual
 from whichway.inference.nodes import LINE, Node, Term, fading_sum
 from whichway.inference.pvalues import SMALLEST_P
 from whichway.inference.regression import FEWEST_ROWS, Design, Model, Sample
@@ -139,6 +140,9 @@ class Parents:
         used, left = (sample.weights > 0).astype(float), model.left[0]
         scaled = left / (abs(left).sum() / used.sum() * math.sqrt(math.pi / 2))
         responses = np.concatenate([np.cos(_FREQUENCIES * scaled), np.sin(_FREQUENCIES * scaled)])
+        if sample.drift or sample.levels:
+            # The sines are a robust test of the mean too, but lack its guards against these.
+            responses = residual(responses, orthonormal(left[None]))
         fitted = self.response - left / np.where(used, sample.weights, 1)
         fitted = np.tanh(
             (fitted - np.average(fitted, weights=used))
@@ -147,7 +151,7 @@ class Parents:
         )
         memory = recent(responses[0], used, sample.timeline.vector(sample.timeline.positions))
         past = np.concatenate([[fitted, fitted**2, fitted**3], memory])
-        sample = sample._replace(weights=used, past=past, levels=False, events=False)
+        sample = sample._replace(weights=used, past=past, levels=False, events=False, drift=0)
         return self._begin(sample, responses).selected()
 
 

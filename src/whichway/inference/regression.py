@@ -11,7 +11,14 @@ from whichway.core.arrays import Array
 from whichway.core.kernels import lagged
 from whichway.core.kernels.lanes import aligned
 from whichway.inference import leastsquares
-from whichway.inference.leastsquares import f_test, leverages, orthonormal, residual, robust_p
+from whichway.inference.leastsquares import (
+    f_test,
+    in_turn,
+    leverages,
+    orthonormal,
+    residual,
+    robust_p,
+)
 from whichway.inference.nodes import Node, Term, Timeline
 from whichway.inference.panel import Deviations
 from whichway.inference.pvalues import SMALLEST_P
@@ -38,6 +45,9 @@ class Sample(NamedTuple):
         The share of the rows that are independent, where trials were measured from their mean.
     events
         Whether the target mostly has one value, so that its spread follows from its mean.
+    drift
+        If the target may be a random walk, the chi-square with which such a walk can seem to
+        revert. `past` is then its lags, the latest first.
     """
 
     timeline: Timeline
@@ -48,6 +58,7 @@ class Sample(NamedTuple):
     clustered: bool = False
     independent: float = 1.0
     events: bool = False
+    drift: float = 0.0
 
     @property
     def enough(self) -> bool:
@@ -98,6 +109,15 @@ class Design:
     @cached_property
     def clusters(self) -> Array | None:
         return self.timeline.vector(self.timeline.positions) if self.sample.clustered else None
+
+    @cached_property
+    def unit_root(self) -> tuple[Array, float]:
+        """The direction of the target's level, and how far its changes go along that."""
+        sample = self.sample
+        others = np.concatenate([sample.clock, np.diff(sample.past, axis=0)]) * sample.weights
+        level = in_turn(sample.past[:1] * sample.weights, orthonormal(others))[0]
+        last = np.where(sample.weights > 0, sample.past[0], 0)
+        return level, float(level @ ((self.responses[0] - last) * sample.weights))
 
     def empty(self) -> "Model":
         """The model with no terms."""
@@ -206,18 +226,28 @@ class Model:
     def p(self, terms: Sequence[Term], response: int = 0) -> float:
         """The p-value that `terms` add nothing to the model of a response."""
         design, columns = self.design, self.design.columns(terms)
-        if not design.sample.levels:
-            added, left = self.beyond(columns), self.left[response]
-            p = robust_p(added, left, self.free, self.leverage, design.clusters)
-            if design.sample.events and len(added) == 1 and SMALLEST_P < p < _WORTH_A_SADDLEPOINT:
-                square = float(added[0] @ left) ** 2
-                plain = float(f_test(square, self.squares[response] - square, 1, self.free))
-                if plain < p / 2:
-                    p = min(p, max(plain, saddlepoint_p(added[0, design.rows], left[design.rows])))
-            return p
-        fit = self.deviations
-        added = orthonormal(fit.instruments(columns[:, design.rows]))
-        return robust_p(added, fit.left, fit.free, 0.0, self._kept_clusters)
+        if design.sample.levels:
+            fit = self.deviations
+            added = orthonormal(fit.instruments(columns[:, design.rows]))
+            return robust_p(added, fit.left, fit.free, 0.0, self._kept_clusters)
+        added, left = self.beyond(columns), self.left[response]
+        p = robust_p(added, left, self.free, self.leverage, design.clusters)
+        if design.sample.events and len(added) == 1 and SMALLEST_P < p < _WORTH_A_SADDLEPOINT:
+            square = float(added[0] @ left) ** 2
+            plain = float(f_test(square, self.squares[response] - square, 1, self.free))
+            if plain < p / 2:
+                p = min(p, max(plain, saddlepoint_p(added[0, design.rows], left[design.rows])))
+        if (
+            design.sample.drift
+            and design.unit_root[1] ** 2 * self.free < design.sample.drift * self.squares[0]
+        ):
+            # Least squares makes a random walk seem to revert, and a source that happens to follow
+            # it would take the credit for the difference. So it must also pass without that pull.
+            level, pull = design.unit_root
+            whole = residual(columns, design.basis, self.basis) + np.outer(columns @ level, level)
+            added, left = orthonormal(whole) if len(added) else added, left + pull * level
+            p = max(p, robust_p(added, left, self.free, self.leverage, design.clusters))
+        return p
 
     def log_ratio(self, terms: Sequence[Term]) -> float:
         """The log of the residual square without `terms` over that with them, for all responses."""
