@@ -9,6 +9,7 @@ dependencies:
   - jinja2>=3.1
   - matplotlib-base>=3.9
   - netcdf4>=1.7
+  - networkx>=3.3
   - numba>=0.62
   - numpy>=2.0
   - pandas>=2.2

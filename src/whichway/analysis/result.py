@@ -1,16 +1,22 @@
 """What an analysis returns."""
 
-from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
 
+from whichway.analysis import convert, listing
 from whichway.analysis.effects import Effect
 from whichway.core.arrays import Array
 from whichway.recording import Recording
+
+if TYPE_CHECKING:
+    import networkx as nx
+    import xarray as xr
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 Name: TypeAlias = Hashable
 Kind: TypeAlias = Literal[
@@ -22,8 +28,6 @@ CAVEAT = (
     "the target. An unmeasured common driver can produce it, and so can a path through a series "
     "that was not allowed for."
 )
-# With more pairs than this, printing gives only the verdicts that found a link.
-_FEW_PAIRS = 3
 
 
 @dataclass(frozen=True)
@@ -81,7 +85,7 @@ class Verdict:
 
 @dataclass(frozen=True, repr=False)
 class Analysis:
-    """The result of `whichway.analyse`. Printing it gives the verdicts.
+    """The result of `whichway.analyse`. Printing it gives the links.
 
     Attributes
     ----------
@@ -133,11 +137,50 @@ class Analysis:
     methods: str
     caveat: str = CAVEAT
 
+    @property
+    def names(self) -> list[Name]:
+        """Every series, with those that could not be used."""
+        return [*self.recording.series, *self.recording.unusable]
+
+    @property
+    def logged(self) -> list[Name]:
+        """The series whose logarithms were analysed."""
+        return [name for name, text in self.choices.items() if "took logarithms" in text]
+
+    def plot(
+        self, ax: "Axes | None" = None, *, kind: Literal["auto", "graph", "matrix"] = "auto"
+    ) -> "Figure":
+        """Draw the links, and return the figure.
+
+        Parameters
+        ----------
+        ax
+            Axes to fit the drawing into. By default, a new figure takes the size that it needs.
+        kind
+            "auto" is a graph for up to 20 series and 50 lines, and a matrix beyond that.
+        """
+        from matplotlib import pyplot
+
+        from whichway.analysis import drawing
+
+        return drawing.draw(self, ax, kind, pyplot.figure)
+
+    def to_networkx(self) -> "nx.DiGraph":
+        """Every series as a node, and each link as an edge with its row of `network`.
+
+        Same-step pairs have no direction, so they are not edges. `graph["same_step"]` lists them
+        as `(a, b, attributes)`, which `add_edges_from` takes.
+        """
+        return convert.to_networkx(self)
+
+    def to_xarray(self) -> "xr.Dataset":
+        """Each column of `network` as a variable over `source` and `target`."""
+        return convert.to_xarray(self)
+
     def __repr__(self) -> str:
-        lines = [verdict.text for verdict in self.verdicts]
-        if len(lines) > _FEW_PAIRS:
-            lines = [one.text.removesuffix(f" {self.tried}") for one in self.verdicts if one.links]
-            kinds = Counter(one.kind for one in self.verdicts if not one.links)
-            counts = ", ".join(f"{kind} {count:,}" for kind, count in kinds.items())
-            lines += [f"Pairs with no link: {counts}."] * bool(kinds) + [self.tried]
-        return "\n".join([*lines, *self.notes, self.caveat])
+        lines = []
+        if self.links and not listing.only_pair(self):
+            table = listing.table(self, listing.MOST_PRINTED)
+            lines = [pd.DataFrame(table.rows, columns=table.headings).to_string(index=False)]
+            lines.append(table.caption)
+        return "\n".join([*lines, *listing.findings(self), *self.notes, self.caveat])
