@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
+from toy_networks import food_web, simulate
 from typer.testing import CliRunner
 
 import whichway as ww
@@ -81,7 +82,8 @@ def test_flags_reach_the_library(data, monkeypatch):
 
 def test_names_are_never_markup_escapes_or_formulas(data):
     data.set_axis(["=1+1", "[/b]\x1b[2J:smile:"], axis=1).to_csv("data.csv", index=False)
-    shown = run("analyse", "data.csv", "--out", "table.csv").stdout
+    shown = run("analyse", "data.csv", "--out", "table.csv", "--network", "links.csv").stdout
+    assert pd.read_csv("links.csv")["source"][0] == "'=1+1"
     assert r"[/b]\x1b[2J:smile: → =1+1" in shown
     assert "\x1b" not in shown
     table = pd.read_csv("table.csv")
@@ -107,6 +109,13 @@ def test_netcdf_holds_the_table_and_its_version(data):
         # The outputs are checked first, so the absent input goes unnoticed.
         ("analyse absent.csv --out table.xlsx", "must end in .csv or .nc"),
         ("analyse absent.csv --report data.csv/page.html", "not a folder"),
+        ("analyse absent.csv --network links.txt", "must end in .csv or .nc"),
+        ("analyse absent.csv --out a.csv --network ./a.csv", "choose two names"),
+        ("analyse data.csv --forbid x-", "in quotes"),
+        ("analyse data.csv --forbid x->y,y->x", "exactly one link"),
+        ("analyse data.csv --require x->z", "no series 'z'"),
+        ("analyse data.csv --control holm", "familywise"),
+        ("analyse data.csv --where x", "True or False"),
         ("simulate lorenz", "must be one of"),
         ("simulate --coupling 50", "coupling"),
     ],
@@ -127,6 +136,71 @@ def test_a_failed_write_leaves_the_old_output(monkeypatch):
     assert "No space left" in run("analyse", "data.csv", "--out", "table.csv").stderr
     assert Path("table.csv").read_text() == "old"
     assert sorted(path.name for path in Path().iterdir()) == ["data.csv", "table.csv"]
+
+
+def test_a_network_is_a_short_table_of_links():
+    food_web().to_csv("data.csv", index=False)
+    shown = run("analyse", "data.csv", "--no-nonlinear", "--alpha=0.001").stdout
+    (row,) = (line.split() for line in shown.splitlines() if line.split()[:2] == ["lynx", "hares"])
+    assert row[2] == "3"
+    assert float(row[4]) < float(row[3]) < float(row[6]) < 0
+    for text in ("rain and cloud", "rain → grass → hares", "were tried"):
+        assert text in shown
+    assert shown.count("flat") == 1
+    assert "Estimates" not in shown
+
+
+def test_chosen_indices_show_their_estimates():
+    assert "log ratio" in run("analyse", "data.csv", "--methods", "granger").stdout
+
+
+def test_sixty_gappy_series_print_briefly_and_keep_the_line_on_unusable_ones():
+    data = simulate([(f"s{i}", f"s{i + 1}", 1, 0.8) for i in range(0, 60, 2)], rows=200)
+    data.mask(np.eye(200, 60, -9, bool)).assign(flat=1).to_csv("data.csv", index=False)
+    shown = run("analyse", "data.csv", "--no-nonlinear", "--max-delay=2").stdout
+    assert len(shown.splitlines()) < 60
+    assert shown.count("flat cannot be used") == 1
+
+
+def test_a_narrow_terminal_folds_names_and_no_number(data, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "40")
+    data.set_axis(["x" * 50, "y" * 50], axis=1).to_csv("data.csv", index=False)
+    (row,) = ww.analyse(data).network.query("link").itertuples()
+    shown = run("analyse", "data.csv").stdout
+    assert f"{row.low:.3g} to {row.high:.3g}     {row.strength:.3f}" in shown
+
+
+def test_links_are_split_around_odd_names_and_reach_the_result():
+    data = simulate([("a->b", "c, d", 1, 0.6)], ["a", "b->c, d"])
+    data.assign(winter=np.arange(600) % 100 < 50).to_csv("data.csv", index=False)
+    assert "exactly one link" in run("analyse", "data.csv", "--forbid", "a->b->c, d").stderr
+    flags = ["--forbid", "a->b -> c, d", "--require", "a→a->b", "--require", "c, d->a"]
+    flags += ["--where", "winter", "--pairwise", "--control", "fdr", "--alpha", "0.001"]
+    result = json.loads(run("analyse", "data.csv", "--json", *flags).stdout)
+    assert sorted(result["links"]) == [["a", "a->b"], ["c, d", "a"]]
+    assert (result["pairwise"], result["control"]) == (True, "fdr")
+    assert "Only 300 chosen steps" in result["methods"]
+
+
+def test_the_network_is_in_every_export():
+    food_web().to_csv("data.csv", index=False)
+    flags = ["analyse", "data.csv", "--no-nonlinear", "--alpha=0.001", "--network"]
+    result = json.loads(run(*flags, "links.csv", "--json", "--out", "table.nc").stdout)
+    run(*flags, "links.nc")
+    assert result["same_step"] == [["rain", "cloud"]]
+    links = pd.read_csv("links.csv").query("link")[["source", "target"]]
+    assert links.to_numpy().tolist() == result["links"]
+    assert xr.load_dataset("links.nc").sign.sel(source="lynx", target="hares") == -1
+    table = xr.load_dataset("table.nc")
+    assert json.loads(table.network) == result["network"]
+    assert (table.pairwise, table.tried) == (0, result["tried"])
+
+
+def test_only_a_report_needs_matplotlib():
+    command = [sys.executable, "-X", "importtime", "-m", "whichway", "analyse", "data.csv"]
+    done = subprocess.run([*command, "--network", "n.csv"], capture_output=True, encoding="utf-8")
+    assert "One way" in done.stdout
+    assert "matplotlib" not in done.stderr
 
 
 def test_the_version_needs_no_heavy_library():

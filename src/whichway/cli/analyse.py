@@ -5,16 +5,20 @@ from typing import Annotated, Any
 
 import typer
 
-from whichway.cli.options import configfile_option, data_option, listed, option
+from whichway.cli.options import configfile_option, data_option, link, listed, option
 from whichway.cli.paths import check_output
 from whichway.cli.terminal import plain_errors
 from whichway.core.progress import progress_bar
 
-_NOT_FOR_THE_LIBRARY = ("file", "sheet", "json", "out", "report", "configfile")
+_NOT_FOR_THE_LIBRARY = ("file", "sheet", "json", "out", "network", "report", "configfile")
 
 
 def _test(text: str, metavar: str = "N") -> Any:
     return option("Tests", text, metavar=metavar)
+
+
+def _links(text: str, *flags: str, metavar: str | None = None) -> Any:
+    return option("Links", text, *flags, metavar=metavar)
 
 
 def _choice(text: str, *flags: str) -> Any:
@@ -34,46 +38,81 @@ def analyse(
     condition: Annotated[
         list[str] | None, data_option("Measured common drivers to allow for.", "A,B")
     ] = None,
+    where: Annotated[
+        str | None,
+        data_option("Predict only the rows where this column is true or 1.", "COLUMN"),
+    ] = None,
     sheet: Annotated[str | None, data_option("A workbook's sheet. Default: the fullest.")] = None,
     json: Annotated[bool, option("Output", "Print JSON and nothing else.", "--json")] = False,
     out: Annotated[
-        Path | None, option("Output", "Save the table as .csv or .nc.", metavar="FILE")
+        Path | None,
+        option("Output", "Save every index's estimates as .csv or .nc.", metavar="FILE"),
+    ] = None,
+    network: Annotated[
+        Path | None,
+        option("Output", "Save each directed pair's result as .csv or .nc.", metavar="FILE"),
     ] = None,
     report: Annotated[
         Path | None, option("Output", "Save a page with figures as .html.", metavar="FILE")
     ] = None,
+    pairwise: Annotated[
+        bool | None, _links("Test each pair alone, so that indirect paths count.", "--pairwise")
+    ] = None,
+    forbid: Annotated[
+        list[str] | None, _links("A link known to be absent. May be repeated.", metavar="'A->B'")
+    ] = None,
+    require: Annotated[
+        list[str] | None, _links("A link known to be present. May be repeated.", metavar="'A->B'")
+    ] = None,
     methods: Annotated[
         list[str] | None,
-        _test("The indices to run: ids or module:function. Default: te_ksg,granger.", "A,B"),
+        _test("The indices to run: ids or module:function. Default: granger and te_ksg.", "A,B"),
     ] = None,
     configfile: Annotated[
         list[Path] | None, configfile_option("Tests", "A config whose plug-ins join the methods.")
     ] = None,
     alpha: Annotated[
-        float | None, _test("The chance allowed of any false link. Default: 0.05.", "P")
+        float | None, _test("The error rate allowed; see --control. Default: 0.05.", "P")
     ] = None,
-    surrogates: Annotated[int | None, _test("The most for one test. Default: 199.")] = None,
+    control: Annotated[
+        str | None,
+        _test(
+            "familywise (the default): alpha is the chance of any false link. "
+            "fdr: it is the share of links that may be false.",
+            "KIND",
+        ),
+    ] = None,
+    surrogates: Annotated[
+        int | None, _test("The most surrogates for one test. Default: 199.")
+    ] = None,
     seed: Annotated[int | None, _test("Fixes every random draw. Default: 0.")] = None,
     delay: Annotated[int | None, _choice("The one delay to try.")] = None,
     max_delay: Annotated[int | None, _choice("The longest delay to try.")] = None,
     history: Annotated[int | None, _choice("Past samples of the target to allow for.")] = None,
     source_history: Annotated[int | None, _choice("Past samples of the source to use.")] = None,
     theiler: Annotated[int | None, _choice("Rows this close are never neighbours.")] = None,
-    trend: Annotated[int | None, _choice("The degree of a trend to remove; 0 for none.")] = None,
-    season: Annotated[float | None, _choice("A period to remove; 0 for none.")] = None,
-    shifts: Annotated[int | None, _choice("Level shifts to remove; 0 for none.")] = None,
+    trend: Annotated[int | None, _choice("The degree of a trend to allow for; 0 for none.")] = None,
+    season: Annotated[float | None, _choice("A period to allow for; 0 for none.")] = None,
+    shifts: Annotated[
+        int | None, _choice("Level shifts to allow for; sought only on request.")
+    ] = None,
     stride: Annotated[int | None, _choice("Use one row in N.")] = None,
     logarithm: Annotated[
         bool | None, _choice("Take the logarithm of positive series.", "--logarithm/--no-logarithm")
     ] = None,
     difference: Annotated[
-        bool | None, _choice("Use a source's changes.", "--difference/--no-difference")
+        bool | None,
+        _choice("Use a source's changes in place of its values.", "--difference/--no-difference"),
     ] = None,
     nonlinear: Annotated[
-        bool | None, _choice("Model a target's own past nonlinearly.", "--nonlinear/--no-nonlinear")
+        bool | None,
+        _choice(
+            "Allow nonlinear models and links. Without, it is several times faster.",
+            "--nonlinear/--no-nonlinear",
+        ),
     ] = None,
 ) -> None:
-    """Tell, for each pair of columns in a file, which drives which."""
+    """Find the direct links among a file's columns: which drives which, when, and how much."""
     # What is not given is not passed on, so the defaults are the library's.
     options = {
         name: value
@@ -81,8 +120,11 @@ def analyse(
         if value is not None and name not in _NOT_FOR_THE_LIBRARY
     }
     with plain_errors():
-        if out:
-            check_output("--out", out, (".csv", ".nc"), file)
+        for flag, path in (("--out", out), ("--network", network)):
+            if path:
+                check_output(flag, path, (".csv", ".nc"), file)
+        if out and network and out.resolve() == network.resolve():
+            raise ValueError(f"--out and --network are both {out}; choose two names")
         if report:
             check_output("--report", report, (".html", ".htm"), file)
         with progress_bar("Analysing") as progress:
@@ -93,6 +135,8 @@ def analyse(
             frame = read_table(file, sheet=sheet, time=time, trial=trial)
             for name in options.keys() & {"columns", "condition", "methods"}:
                 options[name] = listed(options[name], frame.columns)
+            for name in options.keys() & {"forbid", "require"}:
+                options[name] = [link(f"--{name}", text, frame.columns) for text in options[name]]
             if configfile:
                 from whichway.cli.plugins import with_plugins_of
 
@@ -102,6 +146,8 @@ def analyse(
         # The files come first, in case whatever reads the output stops early.
         if out:
             export.write_table(result, out)
+        if network:
+            export.write_network(result, network)
         if report:
             from whichway.report import write_report
 
@@ -109,4 +155,5 @@ def analyse(
         if json:
             print(export.as_json(result))
         else:
-            summary.show(result, [path for path in (out, report) if path])
+            written = [path for path in (out, network, report) if path]
+            summary.show(result, written, estimates="methods" in options)

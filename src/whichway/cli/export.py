@@ -11,6 +11,8 @@ from whichway import __version__
 from whichway.core.atomic import replacing
 
 if TYPE_CHECKING:
+    import xarray as xr
+
     from whichway.analysis import Analysis
 
 FORMAT_VERSION = 1
@@ -38,7 +40,7 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
 
 
 def as_json(analysis: "Analysis") -> str:
-    """The links, the verdicts, the table's rows and all that explains them."""
+    """The links, the verdicts, the rows of both tables and all that explains them."""
     return json_text(_about(analysis) | {"table": records(analysis.table)})
 
 
@@ -52,11 +54,22 @@ def write_table(analysis: "Analysis", path: Path) -> None:
     from whichway.cubes import attributes
 
     variables = {name: ("row", column.to_numpy()) for name, column in table.items()}
+    # NetCDF has no Boolean attributes.
+    about = _about(analysis) | {"pairwise": int(analysis.pairwise)}
+    _write_netcdf(xr.Dataset(variables, attrs=attributes(about)), path)
+
+
+def write_network(analysis: "Analysis", path: Path) -> None:
+    """Save the network as CSV rows, or as NetCDF over source and target."""
+    if path.suffix.lower() == ".csv":
+        return write_csv(analysis.network, path)
+    _write_netcdf(analysis.to_xarray(), path)
+
+
+def _write_netcdf(dataset: "xr.Dataset", path: Path) -> None:
     try:
         with replacing(path) as partial:
-            xr.Dataset(variables, attrs=attributes(_about(analysis))).to_netcdf(
-                partial, engine="netcdf4"
-            )
+            dataset.to_netcdf(partial, engine="netcdf4")
     except RuntimeError as error:
         # This is how the NetCDF library reports a full disk.
         raise OSError(f"cannot write {path}: {error}") from error
@@ -65,6 +78,8 @@ def write_table(analysis: "Analysis", path: Path) -> None:
 def _about(analysis: "Analysis") -> dict[str, Any]:
     return {
         "links": analysis.links,
+        "same_step": analysis.same_step,
+        "network": records(analysis.network),
         "verdicts": [
             {"pair": one.pair, "kind": one.kind, "links": one.links, "text": one.text}
             for one in analysis.verdicts
@@ -74,6 +89,9 @@ def _about(analysis: "Analysis") -> dict[str, Any]:
         "choices": {str(name): text for name, text in analysis.choices.items()},
         "methods": analysis.methods,
         "alpha": analysis.alpha,
+        "control": analysis.control,
+        "pairwise": analysis.pairwise,
+        "tried": analysis.tried,
         "step": analysis.recording.step,
         "whichway_version": __version__,
         "format_version": FORMAT_VERSION,

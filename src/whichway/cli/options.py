@@ -1,5 +1,6 @@
 """What the commands' options have in common."""
 
+import re
 from collections.abc import Collection
 from typing import Any
 
@@ -20,7 +21,29 @@ def configfile_option(panel: str, text: str) -> Any:
     return option(panel, f"{text} May be repeated.", "--configfile", metavar="FILE")
 
 
+def link(option: str, text: str, known: Collection[str]) -> tuple[str, str]:
+    """Split `A->B`. If a name has an arrow of its own, split where both sides are columns."""
+    ways = [
+        (_name(text[: arrow.start()], known), _name(text[arrow.end() :], known))
+        for arrow in re.finditer("->|→", text)
+    ]
+    if not ways:
+        raise ValueError(f"{option} takes 'SOURCE->TARGET', in quotes for the shell, not {text!r}")
+    if len(ways) > 1:
+        ways = [way for way in ways if all(name in known for name in way)]
+    if len(ways) != 1:
+        raise ValueError(
+            f"{option} {text!r} does not name exactly one link; give each its own {option}, "
+            "with spaces around its arrow"
+        )
+    return ways[0]
+
+
+def _name(text: str, known: Collection[str]) -> str:
+    return text if text in known else text.strip()
+
+
 def listed(given: list[str], known: Collection[str]) -> list[str]:
     """Split lists at their commas, but not a column's name that has one."""
     parts = (part for text in given for part in ([text] if text in known else text.split(",")))
-    return [part if part in known else part.strip() for part in parts if part.strip()]
+    return [_name(part, known) for part in parts if part.strip()]

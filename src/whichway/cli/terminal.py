@@ -9,12 +9,13 @@ import typer
 
 # Control characters, and those that reverse the direction of text.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_ASCII = str.maketrans({"→": "->", "←": "<-"})
 
 
 def printable(text: object) -> str:
     """One line that a terminal shows and does not obey."""
     line = _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], str(text))
-    return line if "utf" in (sys.stdout.encoding or "").lower() else line.replace("→", "->")
+    return line if "utf" in (sys.stdout.encoding or "").lower() else line.translate(_ASCII)
 
 
 @contextmanager

@@ -1,57 +1,52 @@
-"""An analysis's numbers as text, for the page and for the terminal alike."""
-
-from collections.abc import Iterable
+"""Each index's estimates as a table, for the page and for the terminal alike."""
 
 import numpy as np
 
 from whichway import indices
-from whichway.analysis import Analysis, Scan, Verdict
+from whichway.analysis import Analysis
+from whichway.analysis.listing import Table, probability
 
-HEADINGS = ("Direction", "Index", "Delay", "Estimate", "Null", "p", "Adjusted p")
-_KINDS = ("both ways", "one way", "moving together", "indirect", "cannot tell", "no evidence")
+_HEADINGS = ["Direction", "Index", "Delay", "Estimate", "Null", "p", "Adjusted p"]
 
 
-def number(value: float) -> str:
+def label(method: str) -> str:
+    """In an analysis, "granger" is the regression test, whose terms need not be linear."""
+    return "Regression" if method == "granger" else indices.label(method)
+
+
+def estimates(analysis: Analysis, most: int) -> Table:
+    """A row for each scan of usable series. If there are too many, those with the least p."""
+    usable = analysis.adjusted
+    scans = [scan for scan in analysis.scans if scan.source in usable and scan.target in usable]
+    said = []
+    if len(scans) > most:
+        said.append(f"The {most} of {len(scans):,} rows with the least p; --out saves them all.")
+        scans = sorted(scans, key=lambda scan: scan.p if scan.p <= 1 else 2)[:most]
+    notes = dict.fromkeys(scan.note for scan in scans if scan.note)
+    marks = {note: f"[{place}]" for place, note in enumerate(notes, 1)}
+    rows = [
+        [
+            f"{scan.source} → {scan.target}",
+            f"{label(scan.method)} {marks.get(scan.note, '')}".strip(),
+            str(scan.delay or "-"),
+            _number(scan.value),
+            _number(scan.null.mean() if len(scan.null) else np.nan),
+            probability(scan.p),
+            probability(scan.p_adjusted),
+        ]
+        for scan in scans
+    ]
+    units = {label(scan.method): scan.unit for scan in scans if scan.unit not in ("", "1")}
+    said += [f"{name}: {unit}." for name, unit in units.items()]
+    said.append(
+        "Null is the mean with no link. p allows for the search over delays, and adjusted p also "
+        "for those over indices and pairs."
+    )
+    said += [f"{mark} {note}." for note, mark in marks.items()]
+    return Table(" ".join(said), _HEADINGS, rows)
+
+
+def _number(value: float) -> str:
     if np.isnan(value):
         return "-"
     return f"{value:z.4f}" if abs(value) < 10 else f"{value:.4g}"
-
-
-def probability(p: float) -> str:
-    if np.isnan(p):
-        return "-"
-    return f"{p:.2g}" if p >= 1e-4 else "<0.0001"
-
-
-def direction(scan: Scan) -> str:
-    return f"{scan.source} → {scan.target}"
-
-
-def supports(scan: Scan, analysis: Analysis) -> bool:
-    """Whether this scan is evidence for one of the links."""
-    significant = scan.decides and scan.p_adjusted <= analysis.alpha
-    return significant and (scan.source, scan.target) in analysis.links
-
-
-def footnotes(scans: Iterable[Scan]) -> dict[str, str]:
-    """A mark for each different note."""
-    notes = dict.fromkeys(scan.note for scan in scans if scan.note)
-    return {note: f"[{place}]" for place, note in enumerate(notes, 1)}
-
-
-def row(scan: Scan, marks: dict[str, str]) -> list[str]:
-    """The cells under `HEADINGS`."""
-    return [
-        direction(scan),
-        f"{indices.label(scan.method)} {marks.get(scan.note, '')}".strip(),
-        str(scan.delay or "-"),
-        number(scan.value),
-        number(scan.null.mean() if len(scan.null) else np.nan),
-        probability(scan.p),
-        probability(scan.p_adjusted),
-    ]
-
-
-def ranked(analysis: Analysis) -> list[Verdict]:
-    """The verdicts, with links first and no evidence last."""
-    return sorted(analysis.verdicts, key=lambda verdict: _KINDS.index(verdict.kind))
