@@ -48,7 +48,12 @@ def test_names_need_not_be_text(names, labels, tmp_path):
 
 def test_printing_lists_each_kind_of_pair_and_an_unusable_column_once():
     text = str(analysed_food_web())
-    for part in ("4 direct links found among 6", "rain and cloud (0.", "rain → grass → hares", "5 steps"):
+    for part in (
+        "4 direct links found among 6",
+        "rain and cloud (0.",
+        "rain → grass → hares",
+        "5 steps",
+    ):
         assert part in text
     assert text.count("flat") == 1
 
