@@ -90,15 +90,25 @@ def test_estimate_local_values_histories_and_support(seed):
     )
 
 
+def shifted(series, pasts, shift):
+    """The transitions, after the source's complete pasts roll among the times that have one."""
+    if not any(np.isnan(part).any() for part in series[0]):
+        return transitions([[np.roll(part, shift) for part in series[0]], *series[1:]], pasts)[0]
+    (history, lag), moved = pasts[0], {}
+    for trial, part in enumerate(series[0]):
+        every = np.array([np.roll(part, lag + i) for i in range(history)]).T
+        times = np.flatnonzero(~np.isnan(every).any(axis=1))
+        step = shift and np.clip(int(shift * len(times) / len(part) + 0.5), 1, len(times) - 1)
+        moved |= {(trial, t): every[s] for t, s in zip(times, np.roll(times, step), strict=True)}
+    return [(*row[:3], tuple(moved[row[0]])) for row in transitions(series, pasts)[0]]
+
+
 @pytest.mark.parametrize("seed", range(200, 260))
 def test_shifts(seed):
     series, pasts, options = case(seed)
     shifts = [17, 1, min(map(len, series[0])) - 1]
     found = ww.discrete.shift_test(*series[:2], **options, shifts=shifts)
-    observed, *null = (
-        mean(local_values(transitions([rolled, *series[1:]], pasts)[0]))
-        for rolled in ([np.roll(part, shift) for part in series[0]] for shift in [0, *shifts])
-    )
+    observed, *null = (mean(local_values(shifted(series, pasts, shift))) for shift in [0, *shifts])
     np.testing.assert_allclose(found.null, null, rtol=0, atol=1e-12)
     assert found.p == (1 + sum(value >= observed - 1e-13 for value in null)) / 4
     assert found.centred == pytest.approx(observed - mean(null), abs=1e-12)

@@ -32,11 +32,11 @@ def test_a_trial_too_short_for_a_transition_does_not_limit_the_shifts():
     assert found.null == ww.discrete.shift_test(X, Y, **ONES, shifts=[500]).null
 
 
-def test_a_surrogate_with_no_transition_leaves_no_p():
-    gapped = [0, 1, 1, None, None, None]
-    found = ww.discrete.shift_test(gapped, gapped, **ONES, shifts=[1, 3])
-    assert np.isnan(found.p)
-    assert "after a shift of 3" in found.report()
+def test_no_shift_moves_the_source_into_a_gap():
+    x, y = (np.append(one[:300], np.full(700, np.nan)) for one in (X, Y))
+    found = ww.discrete.shift_test(x, y, **ONES, shifts=[1, 300, 600, 999])
+    assert found.p == 1 / 5
+    assert "Gaps stayed in place" in found.report()
 
 
 @pytest.mark.parametrize(

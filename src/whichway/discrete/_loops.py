@@ -48,16 +48,25 @@ def recode(codes: Array, table: Array) -> None:
 
 
 @kernel
-def roll(values: Array, ends: Array, shift: int) -> Array:
-    """`numpy.roll` within each trial."""
+def roll(values: Array, ends: Array, lengths: Array, shift: int) -> Array:
+    """`numpy.roll` within each trial. The trials had `lengths` before any gaps were closed."""
     out, start = np.empty_like(values), 0
-    for end in ends:
+    for trial, end in enumerate(ends):
         if end > start:
-            step = shift % (end - start)
+            step = _step(shift, end - start, lengths[trial])
             _copy(values[start : end - step], out[start + step : end])
             _copy(values[end - step : end], out[start : start + step])
         start = end
     return out
+
+
+@inline
+def _step(shift: int, kept: int, length: int) -> int:
+    """The same share of the `kept` samples as `shift` is of them all, and 0 only if that is 0."""
+    shift %= length
+    if kept == length or not shift:
+        return shift
+    return min(max((2 * shift * kept + length) // (2 * length), 1), kept - 1)
 
 
 @inline
@@ -95,7 +104,7 @@ def information(channels: Array, taps: Array, sizes: Array, keep: Array, shape: 
 
 @kernel
 def shifted_information(
-    rest: Array, past: Array, ends: Array, shape: Array, shifts: Array
+    rest: Array, past: Array, ends: Array, lengths: Array, shape: Array, shifts: Array
 ) -> Array:
     """The estimate for each shift of `past`. A row's cell is `rest + past`."""
     cells = shape[0] * shape[1] * shape[2]
@@ -107,9 +116,9 @@ def shifted_information(
     for number, shift in enumerate(shifts):
         table[:] = 0
         start = 0
-        for end in ends:
+        for trial, end in enumerate(ends):
             if end > start:
-                step = shift % (end - start)
+                step = _step(shift, end - start, lengths[trial])
                 _count(spaced[start + step : end], past[start : end - step], buffer, table)
                 _count(spaced[start : start + step], past[end - step : end], buffer, table)
             start = end

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Unpack
 
 import numpy as np
@@ -72,8 +73,8 @@ def shift_test(
 ) -> ShiftTest:
     """Compare `transfer_entropy` with its values after the source is rolled forward by `shifts`.
 
-    The shifts are distinct, from 1 to one less than the length. Each trial rolls by itself, with
-    its missing samples. The target and the conditions stay in place.
+    The shifts are distinct, from 1 to one less than the length. Each trial rolls by itself. The
+    target, the conditions and all gaps stay in place, so every shift counts the same transitions.
     """
     states, given = encode(source, target, condition), (condition_history, condition_lag)
     declared = pasts(states, (target_history, source_history, source_lag), given)
@@ -99,43 +100,42 @@ def against_shifts(observed: TransferEntropy, shifts: Iterable[int]) -> ShiftTes
         tasks = [every[start : start + size] for start in range(0, len(every), size)]
         values = np.concatenate(spread(_estimator(transitions), tasks, rows=samples * len(every)))
     null, note = values[1:], observed.note
-    p = math.nan if np.isnan(values).any() else plus_one(values[0], null)
-    if observed.n and math.isnan(p):
-        shift = steps[np.isnan(null).argmax()]
-        note = f"after a shift of {shift}, every transition has a missing sample"
+    p = plus_one(values[0], null) if observed.n else math.nan
     return ShiftTest(observed.bits, p, null, note, observed=observed, shifts=every[1:])
 
 
 def _estimator(transitions: Transitions) -> Callable[[Array], Array]:
     """A function from shifts to estimates, with all that no shift changes done beforehand."""
-    given, future, ends = transitions.given, transitions.future, transitions.states.ends
-    usable, past = _usable_rows(transitions)
-    shape = given.size, future.size, past.size
+    times, ends = _with_a_past(transitions)
+    variables = transitions.given, transitions.future, transitions.past
+    given, future, past = (variable.at(times) for variable in variables)
+    counted = np.append(np.zeros(transitions.back, bool), transitions.rows.keep)[times]
+    shape, lengths = (given.size, future.size, past.size), transitions.states.lengths
     if fits_table(shape, transitions.n):
         rest = (given.codes * future.size + future.codes) * past.size
-        rest[~usable] = _loops.UNUSABLE
+        rest[~counted] = _loops.UNUSABLE
         sides = np.array(shape)
-        return lambda shifts: _loops.shifted_information(rest, past.codes, ends, sides, shifts)
-    outcome = given.joined(future)
+        return partial(_loops.shifted_information, rest, past.codes, ends, lengths, sides)
+    known, outcome = given.at(counted), given.joined(future).at(counted)
 
     def hashed(shift: int) -> float:
-        rolled = Variable(_loops.roll(past.codes, ends, shift), past.size)
-        rows = usable & (rolled.codes != _loops.UNUSABLE)
-        if not rows.any():
-            return math.nan
-        known, added = given.at(rows), rolled.at(rows)
-        return max(local_values(known, outcome.at(rows), added, known.joined(added)).mean(), 0.0)
+        added = Variable(_loops.roll(past.codes, ends, lengths, shift), past.size).at(counted)
+        return max(local_values(known, outcome, added, known.joined(added)).mean(), 0.0)
 
     return lambda shifts: np.array([hashed(shift) for shift in shifts])
 
 
-def _usable_rows(transitions: Transitions) -> tuple[Array, Variable]:
-    """The rows that are complete but for the source, and the source's past with its gaps marked."""
-    states, past, rows = transitions.states, transitions.past, transitions.rows
-    if states.missing is not None:
-        past, others = Variable(past.codes.copy(), past.size), states.missing.copy()
-        for step in transitions.pasts[SOURCE].steps:
-            past.codes[_loops.roll(others[SOURCE], states.ends, step)] = _loops.UNUSABLE
-        others[SOURCE] = False
-        rows = transitions.embed(others)
-    return np.append(np.zeros(transitions.back, bool), rows.keep), past
+def _with_a_past(transitions: Transitions) -> tuple[Array | slice, Array]:
+    """The times at which the source's past is complete, and where the trials end among them.
+
+    The pasts roll among these times alone. The estimate's bias depends on the number of
+    transitions, so every shift must count the same ones.
+    """
+    states = transitions.states
+    if states.missing is None:
+        return slice(None), states.ends
+    gaps = np.zeros_like(states.missing[SOURCE])
+    for step in transitions.pasts[SOURCE].steps:
+        gaps |= _loops.roll(states.missing[SOURCE], states.ends, states.lengths, step)
+    times = np.flatnonzero(~gaps)
+    return times, np.searchsorted(times, states.ends)

@@ -122,7 +122,7 @@ class Transitions:
                     whole = full if whole is None else whole.joined(full)
                     word, size = np.zeros_like(word), 1
                 word *= sizes[one]
-                word += _loops.roll(codes[one], ends, step)
+                word += _loops.roll(codes[one], ends, self.states.lengths, step)
                 size *= sizes[one]
         return (whole or Variable(np.zeros_like(word), 1)).joined(Variable(word, size))
 

@@ -78,6 +78,8 @@ def _tested(test: "ShiftTest", within: str) -> list[str]:
     rule = (
         f"The source was rolled forward{within} by {_some(len(shifts), 'circular shift')} "
         f"(in samples: {_spelled(shifts)})."
+        + " Gaps stayed in place, so every shift counted the same transitions."
+        * bool(test.observed.support.dropped)
     )
     if math.isnan(test.p):
         return [rule, f"There is no p-value: {test.note}."]

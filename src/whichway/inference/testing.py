@@ -20,6 +20,7 @@ Scheme = Literal["shift", "block", "trials", "iaaft", "seasonal"]
 Recipe = Callable[[Any, np.random.Generator], SeriesLike]
 
 _MOST_SURROGATES = 10**7
+_UNLIKE = "your surrogates move the source's gaps, so p compares estimates from different rows"
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,8 @@ def significance(
         "shift": circular shifts of at least `min_shift` steps. "block": a permutation of blocks of
         `block` steps. "trials": a permutation of the trials. "iaaft": random phases, with the same
         values and spectrum. "seasonal": a permutation of whole cycles of `period` steps. Or a
-        function `(source, generator)` that returns one surrogate.
+        function `(source, generator)` that returns one surrogate. Gaps stay where they are, so
+        that every surrogate is measured on the rows of the estimate.
     seed
         Fixes the surrogates, and is passed to the index if it takes one.
     """
@@ -91,15 +93,31 @@ def significance(
     def shaped(parts: schemes.Trials) -> Any:
         return parts if is_trials(x) else parts[0]
 
+    # The sources of which a user's surrogate has left the index other rows.
+    unlike = set[str]()
+
+    def own(name: str, make: Callable[[int], Any]) -> Callable[[int], Any]:
+        def gapped(i: int) -> Any:
+            made = make(i)
+            if parts := schemes.with_gaps(as_trials("a surrogate", made), trials[name]):
+                return shaped(parts)
+            unlike.add(name)
+            return made
+
+        return gapped if any(schemes.missing(part).any() for part in trials[name]) else make
+
     def maker(name: str) -> tuple[Callable[[int], Any], int]:
         source = trials[name]
         if isinstance(surrogates, Mapping):
-            return surrogates[name].__getitem__, len(surrogates[name])
+            return own(name, surrogates[name].__getitem__), len(surrogates[name])
         if callable(method):
             recipe = method
-            return lambda i: recipe(
-                shaped([part.copy() for part in source]), np.random.default_rng([seed, i])
-            ), surrogates
+
+            def cooked(i: int) -> Any:
+                copy = shaped([part.copy() for part in source])
+                return recipe(copy, np.random.default_rng([seed, i]))
+
+            return own(name, cooked), surrogates
         count = surrogates
         if method == "shift":
             make, count = schemes.shifts(source, count, seed, min_shift)
@@ -124,7 +142,7 @@ def significance(
             lambda i: one_way(make(i), target, **options).xy, range(count), one_way.work(observed.n)
         )
         short = f"only {len(null)} distinct surrogates have a value" * (len(null) < asked[name])
-        note = "; ".join(filter(None, (observed.note, short)))
+        note = "; ".join(filter(None, (observed.note, short, _UNLIKE * (name in unlike))))
         p = plus_one(observed.xy, null) if len(null) else np.nan
         return Test(observed.xy, p, null, note), observed.unit
 
