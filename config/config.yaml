@@ -7,6 +7,8 @@ runs: 10
 shard_points: 60000000
 # Only for the target `calibration`, which measures the error rates of `analyse`.
 calibration_runs: 400
+# Each run has 132 null tests.
+calibration_tail_runs: 800
 
 options:
   all: {standardise: false, tau: 1, seed: 2212}

@@ -4,6 +4,7 @@ study: quick
 
 runs: [4, 5, 8]
 calibration_runs: 5
+calibration_tail_runs: 1
 
 experiments:
   linear:

@@ -1,15 +1,19 @@
 from whichway.studies.calibration.scenarios import SCENARIOS
-from whichway.studies.calibration.design import sweeps as calibration_sweeps
+from whichway.studies.calibration.design import TAIL, sweeps as calibration_sweeps
 
 STUDIES["calibration/"] = calibration_sweeps
 
 
 rule calibration:
     input:
-        cubes_in("calibration/"),
+        scenarios=[
+            CUBE.format(folder="calibration/", experiment=one) for one in SCENARIOS
+        ],
+        tail=CUBE.format(folder="calibration/", experiment=TAIL),
     output:
         claims=[f"{RESULTS}/calibration/{name}.csv" for name in SCENARIOS],
         tables=[f"{RESULTS}/calibration.{suffix}" for suffix in ("csv", "md", "tex")],
+        tail=[f"{RESULTS}/calibration_tail.{suffix}" for suffix in ("csv", "md", "tex")],
     log:
         f"{RESULTS}/logs/calibration.log",
     conda:

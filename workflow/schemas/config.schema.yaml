@@ -13,6 +13,7 @@ required:
   - perturbation_options
   - perturbation_seed_step
   - calibration_runs
+  - calibration_tail_runs
   - experiments
   - tende
 properties:
@@ -27,6 +28,7 @@ properties:
   perturbation_seed_step: {type: integer, minimum: 0}
   calibration_methods: {$ref: "#/$defs/names", minItems: 1}
   calibration_runs: {type: integer, minimum: 1}
+  calibration_tail_runs: {type: integer, minimum: 1}
   experiments:
     type: object
     minProperties: 1

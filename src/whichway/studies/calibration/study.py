@@ -25,7 +25,7 @@ def error_rates(found: pd.DataFrame) -> Table:
         wrong = runs[false].any(axis=1).mean() if false else np.nan
         records.append((name, len(runs), right, wrong))
         shares = [ABSENT if np.isnan(share) else f"{share:.1%}" for share in (right, wrong)]
-        rows.append([scenario.description, *shares])
+        rows.append([scenario.description + " (open problem)" * scenario.open_problem, *shares])
     tidy = pd.DataFrame(records, columns=["scenario", "runs", "found", "false"])
     caption = f"What the analysis claims in {tidy['runs'].max()} runs of each kind of data."
     return Table(caption, tidy, ["Data", "True links found", "A false link claimed"], rows)
