@@ -196,3 +196,32 @@ scorecard:
       rounding: [round_x, round_y, round_both]
       missing: [missing_10, missing_20]
       noise: [noise_both, noise_x, noise_y]
+
+# Only for the target `networks`.
+networks:
+  systems:
+    [linear, curved, products, chain, logistic, lorenz96, henon_chain,
+     shared_season, shared_trend, shared_shocks]
+  size: 10
+  T: 500
+  sizes: [5, 20]
+  lengths: [200, 1500]
+  runs: {base: 10, sizes: 3, lengths: 3}
+  methods:
+    whichway:
+      function: whichway.studies.networks.ours:links
+      options: {max_delay: 5, control: fdr}
+    whichway_linear:
+      function: whichway.studies.networks.ours:links
+      options: {max_delay: 5, control: fdr, nonlinear: false}
+    var:
+      function: whichway.studies.networks.var:links
+      options: {max_delay: 5}
+    pcmci:
+      function: whichway.studies.networks.pcmci:links
+      options: {max_delay: 5}
+      requires: tigramite
+    pcmci_plus:
+      function: whichway.studies.networks.pcmci:links_plus
+      options: {max_delay: 5}
+      requires: tigramite

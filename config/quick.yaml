@@ -41,3 +41,12 @@ scorecard:
   cost_lengths: [500, 2000]
   systems: {threshold: null, ulam: null}
   robustness: {couplings: [0.1, 0.4, 0.7], long_T: 2000}
+
+networks:
+  systems: [chain, curved, shared_season]
+  size: 4
+  T: 200
+  sizes: [5]
+  lengths: []
+  runs: {base: 2, sizes: 1}
+  methods: {whichway_linear: null, pcmci_plus: null}

@@ -38,6 +38,8 @@ properties:
   plugins: {}
   # Checked against scorecard.schema.yaml.
   scorecard: {type: object}
+  # Checked against networks.schema.yaml.
+  networks: {type: object}
   tende:
     type: object
     additionalProperties: false

@@ -33,8 +33,9 @@ def reproduce(
         list[str] | None,
         typer.Argument(
             metavar="[TARGETS] [SNAKEMAKE OPTIONS]",
-            help="all (the default), cubes, scorecard, audit, calibration, codecheck, tende, or "
-            "files under results/. Options such as --dry-run, --config and --report follow them.",
+            help="all (the default), cubes, scorecard, audit, calibration, networks, codecheck, "
+            "tende, or files under results/. Options such as --dry-run, --config and --report "
+            "follow them.",
             show_default=False,
         ),
     ] = None,

@@ -2,7 +2,9 @@
 
 import inspect
 import math
+import operator
 import os
+import reprlib
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import replace
@@ -12,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from whichway.core.arrays import Pair
+from whichway.core.arrays import Array, Pair
 from whichway.core.callables import Wrapper
 from whichway.core.results import Result
 from whichway.plugins import FAILED, PluginError, PluginFailure
@@ -115,3 +117,22 @@ class PerturbationPlugin(Plugin):
         if np.isinf(pair).any():
             raise PluginFailure(f"{FAILED}{self.__name__}: it returned infinite values")
         return pair[0], pair[1]
+
+
+class NetworkPlugin(Plugin):
+    """From time by series to links by column. A series' links to itself are dropped."""
+
+    positional = ("series",)
+
+    def __call__(self, series: Array, /, **options: Any) -> set[tuple[int, int]]:
+        answer, columns = self._call(series, **options), range(series.shape[1])
+        try:
+            links = {(operator.index(source), operator.index(target)) for source, target in answer}
+            if all(end in columns for link in links for end in link):
+                return {link for link in links if link[0] != link[1]}
+        except (TypeError, ValueError):
+            pass
+        raise PluginError(
+            f"{self.__name__} must return a set of (source, target), each a column from 0 to "
+            f"{columns[-1]}, not {reprlib.repr(answer)}"
+        )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from whichway.core.arrays import Pair
-from whichway.systems import gaussian
+from whichway.systems import gaussian, networks
 from whichway.systems.channels import redundant, rotated, stacked
 from whichway.systems.henon_bi import henon_bi
 from whichway.systems.henon_uni import henon_uni
@@ -18,4 +18,4 @@ SYSTEMS: dict[str, Callable[..., Pair]] = {
 }
 
 __all__ = ["SYSTEMS", "DivergenceError", "gaussian", "true_transfer_entropy", *SYSTEMS]
-__all__ += ["redundant", "rotated", "stacked"]
+__all__ += ["networks", "redundant", "rotated", "stacked"]

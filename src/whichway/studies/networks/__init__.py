@@ -1,0 +1,1 @@
+"""How well `analyse` and its peers recover known networks. See docs/networks-benchmark.md."""
