@@ -1,13 +1,14 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
 from every_index import NAMES
 from outside import data_file
+from scipy.ndimage import gaussian_filter1d
+from scipy.signal import lfilter
 
 import whichway as ww
-from whichway.studies.assembly import assemble
-from whichway.studies.calibration import design, study
-from whichway.studies.calibration.scenarios import SCENARIOS
 
 
 def noise(columns, T=400, seed=0):
@@ -17,27 +18,6 @@ def noise(columns, T=400, seed=0):
 def delayed(delay, T=400):
     x, y = noise(2, T, seed=1)
     return {"x": x, "y": np.roll(x, delay) + y}
-
-
-@pytest.mark.parametrize("name", SCENARIOS)
-def test_a_few_runs_of_every_scenario(name):
-    (sweep,) = [one for one in design.sweeps({"calibration_runs": 8}) if one.name == name]
-    rates = study.error_rates(study.claims(assemble("test", sweep))).tidy.iloc[0]
-    # The weak links are there to compare indices, which find some of them half the time.
-    assert not rates["found"] < (0.25 if name.startswith("weak") else 0.75)
-    assert not rates["false"] > 0.25
-
-
-def test_error_rates_count_each_run_once():
-    claimed = pd.DataFrame(
-        {
-            "scenario": ["white"] * 2 + ["ulam"] * 4,
-            "xy": [1, 0, 1, 1, 1, 0],
-            "yx": [1, 0, 1, 0, 0, 0],
-        }
-    )
-    tidy = study.error_rates(claimed).tidy
-    np.testing.assert_array_equal(tidy[["found", "false"]], [[np.nan, 0.5], [0.75, 0.25]])
 
 
 def test_a_delay_is_found_and_reported():
@@ -101,7 +81,6 @@ def test_a_bad_column_costs_only_its_own_pairs(bad, reason):
     ("pair", "reason"),
     [
         (ww.systems.henon_uni(400, 0.9), "synchronised"),
-        (noise(2) + noise(3)[2], "within one step"),
         (noise(2, 30), "too short"),
         (noise(2, 12), "too few"),
     ],
@@ -113,22 +92,23 @@ def test_it_says_why_it_cannot_tell(pair, reason):
 
 
 def test_a_pure_wave_can_be_a_condition():
-    wave = np.sin(np.arange(400) * np.pi / 6)
-    data = dict(zip("xy", noise(2) + 3 * wave, strict=True))
+    wave = np.arange(400) * np.pi / 6
+    data = dict(zip("xy", noise(2) + 3 * np.sin([wave, wave - 1]), strict=True))
     assert ww.analyse(data, season=0, history=1).links
-    assert ww.analyse(data | {"wave": wave}, condition="wave", season=0, history=1).links == []
+    given = data | {"wave": np.sin(wave)}
+    assert ww.analyse(given, condition="wave", season=0, history=1).links == []
 
 
 def test_growth_is_not_a_link():
-    for seed in range(3):
-        x, y = np.exp((0.01 + 0.03 * noise(2, seed=seed)).cumsum(axis=1))
-        result = ww.analyse({"x": x, "y": y})
-        assert "logarithms" in result.choices["x"]
-        assert result.links == []
+    pairs = [np.exp((0.01 + 0.03 * noise(2, seed=seed)).cumsum(axis=1)) for seed in range(40)]
+    results = [ww.analyse({"x": x, "y": y}) for x, y in pairs]
+    assert all("logarithms" in result.choices["x"] for result in results)
+    assert sum(bool(result.links) for result in results) <= 4
 
 
 def test_a_common_driver_is_a_link_until_it_is_given():
-    data = dict(zip("xyz", SCENARIOS["conditioned"].make(np.random.default_rng(0)), strict=True))
+    z, x, y = noise(3)
+    data = {"x": x + np.roll(z, 1), "y": y + np.roll(z, 3), "z": z}
     assert ("x", "y") in ww.analyse(data, columns=["x", "y"]).links
     assert ww.analyse(data, condition="z").links == []
 
@@ -151,9 +131,10 @@ def test_any_index_on_request(method):
 
 def test_choices_can_be_overridden():
     data = delayed(30)
-    assert ww.analyse(data).links == []
+    assert ww.analyse(data, max_delay=29).links == []
     assert ww.analyse(data, max_delay=30).links == [("x", "y")]
     options = {"history": 7, "source_history": 2, "theiler": 3, "trend": 2, "season": 12}
+    options["methods"] = "te_ksg", "granger"
     result = ww.analyse(data, delay=30, shifts=1, difference=True, nonlinear=False, **options)
     row = result.table.iloc[0]
     assert (row.delay, row.target_history, row.source_history, row.theiler) == (30, 7, 2, 3)
@@ -171,17 +152,149 @@ def test_a_link_survives_the_removal_of_trend_and_season():
 
 
 @pytest.mark.parametrize(
-    "options", [{"alpha": 2}, {"methods": ["te"]}, {"delay": 0}, {"season": 1}]
+    "options",
+    [
+        {"alpha": 2},
+        {"methods": ["te"]},
+        {"delay": 0},
+        {"season": 1},
+        {"delay": 3, "stride": 2},
+        {"max_delay": 400},
+        {"control": "none"},
+        {"forbid": ("x", "y")},
+        {"require": [("x", "z")]},
+        {"where": [True]},
+    ],
 )
 def test_bad_options_are_named(options):
     with pytest.raises(ValueError, match=next(iter(options))):
         ww.analyse(delayed(1), **options)
 
 
-def test_the_gas_furnace():
-    result = ww.analyse(pd.read_csv(data_file("gas-furnace.csv")))
-    assert result.links == [("InputGasRate", "CO2")]
-    assert "delay 3" in result.verdicts[0].text
+def test_the_scan_grows_with_the_record_and_says_so_in_the_units_of_the_data():
+    assert "from 1 step to 20 steps" in ww.analyse(delayed(1, 160)).verdicts[0].text
+    frame = pd.DataFrame(delayed(40, 1000), pd.date_range("2020", periods=1000, freq="30min"))
+    (verdict,) = ww.analyse(frame).verdicts
+    assert "x → y (delay 40 = 1,200 minutes" in verdict.text
+    assert "from 30 minutes to 1,410 minutes were tried" in verdict.text
+    days = ww.analyse(frame.set_axis(pd.date_range("2020", periods=1000)), delay=40)
+    assert "(delay 40 days" in str(days)
+
+
+def test_the_methods_paragraph_tells_what_ran():
+    text = ww.analyse(delayed(2), methods=partial(ww.indices.te_ksg, k=12), stride=2).methods
+    assert "k = 12" in text
+    assert "one row in 2" in text
+    assert "Granger" not in text
+    linear = ww.analyse(delayed(2), nonlinear=False, control="fdr").methods
+    assert "on linear terms" in linear
+    assert "false discovery rate" in linear
+    assert "Kraskov" not in linear
+
+
+def test_the_options_of_an_index_are_obeyed_or_refused():
+    def table(**options):
+        return ww.analyse(delayed(3), methods=partial(ww.indices.granger, **options)).table
+
+    long = table(source_history=3, delay=1).iloc[0]
+    assert (long.source_history, long.delay, long.link) == (3, 1, True)
+    assert not table(source_history=2, delay=1).link.any()
+    for option, value in ("condition", noise(1)[0]), ("direction", "yx"):
+        with pytest.raises(ValueError, match=option):
+            table(**{option: value})
+    with pytest.raises(ValueError, match="at odds"):
+        ww.analyse(delayed(3), methods=partial(ww.indices.te_ksg, delay=3), delay=2)
+
+
+def test_a_source_history_reaches_back_from_the_delay():
+    assert ww.analyse(delayed(3), delay=2, methods="granger").links == []
+    assert ww.analyse(delayed(3), delay=2, source_history=2, methods="granger").links
+
+
+def test_two_views_of_one_signal_move_together():
+    signal = lfilter([1], [1, -0.9], noise(3, 1000)[2])
+    result = ww.analyse(dict(zip("xy", signal + [[0.3], [1]] * noise(2, 1000), strict=True)))
+    assert (result.links, result.same_step) == ([], [("x", "y")])
+    assert result.verdicts[0].kind == "moving together"
+    assert "another view" in result.network.note[0]
+
+
+def test_a_link_is_reported_beside_a_dependence_within_one_step():
+    data = delayed(1, 2000)
+    result = ww.analyse({"x": data["x"], "y": data["y"] + data["x"]})
+    assert (result.links, result.same_step) == ([("x", "y")], [("x", "y")])
+    assert result.network.partial_correlation[0] == pytest.approx(0.5**0.5, abs=0.03)
+    assert "also move together" in result.verdicts[0].text
+
+
+def test_ksg_finds_what_is_too_rough_for_the_regression():
+    x, e = np.random.default_rng(0).random((2, 3000))
+    result = ww.analyse({"x": x, "y": (14 * np.roll(x, 2) + 0.1 * e) % 1})
+    assert result.links == [("x", "y")]
+    assert result.table.query("source == 'x' and method == 'te_ksg'").p_adjusted.item() < 1e-4
+
+
+def test_a_few_coinciding_events_are_a_link():
+    x, y = np.random.default_rng(3).random((2, 400)) < 0.02
+    assert ww.analyse({"x": x, "y": y | np.roll(x, 2)}).links == [("x", "y")]
+
+
+def test_an_annual_panel_is_not_thinned_and_a_smooth_curve_is():
+    changes = np.random.default_rng(0).normal(1, 1, (2, 48, 17))
+    changes[1, :, 1:] += 0.6 * changes[0, :, :-1]
+    x, y = changes.cumsum(axis=2) + 1000 * noise(1, 48).T
+    panel = ww.analyse({"x": list(x), "y": list(y)})
+    assert (panel.stride, panel.links) == (1, [("x", "y")])
+    x, y = gaussian_filter1d(noise(2, 3000), 6)
+    smooth = ww.analyse({"x": x, "y": np.roll(x, 20) + y})
+    assert smooth.stride > 1
+    assert smooth.links == [("x", "y")]
+
+
+def test_a_series_that_all_trials_share_can_drive_them():
+    market, own = noise(1, 40, seed=5)[0], noise(8, 40)
+    result = ww.analyse({"market": [market] * 8, "own": list(own + np.roll(market, 1))})
+    assert result.links == [("market", "own")]
+    # The shared part of all trials is one observation, and not eight.
+    shocks = [noise(1, 40, seed)[0] for seed in range(10, 40)]
+    claims = [ww.analyse({"market": [market] * 8, "own": list(own + 2 * one)}) for one in shocks]
+    assert sum(bool(one.links) for one in claims) <= 4
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_awkward_tables_give_a_result(seed):
+    random = np.random.default_rng(seed)
+    T = random.choice([3, 12, 25, 80, 200])
+    e, t = random.normal(size=T), np.arange(T)
+    kinds = [e, e.cumsum(), e > 1.5, np.exp(e.cumsum()), np.sin(t), t > T / 2, t % 3, e[t // 5]]
+    units = 10.0 ** random.choice([-200, 0, 100], 4)
+    frame = pd.DataFrame({i: kinds[k] * units[i] for i, k in enumerate(random.choice(8, 4))})
+    frame = frame.mask(random.random(frame.shape) < random.choice([0, 0.3]))
+    network = ww.analyse(frame.assign(trial=t // random.choice([4, 40, 999])), time="none").network
+    assert len(network) == 12
+    assert (network.p.between(0, 1) | (network.note != "")).all()
+
+
+@pytest.mark.parametrize(
+    ("file", "links", "phrase"),
+    [
+        ("gas-furnace.csv", {("InputGasRate", "CO2")}, "delay 3"),
+        (
+            "paramecium_didinium.csv",
+            {("paramecium", "didinium"), ("didinium", "paramecium")},
+            "didinium lowers paramecium",
+        ),
+    ],
+)
+def test_known_answers_on_real_files(file, links, phrase):
+    result = ww.analyse(pd.read_csv(data_file(file)))
+    assert set(result.links) == links
+    assert phrase in result.verdicts[0].text
+
+
+def test_rain_is_followed_by_wind_in_seattle():
+    result = ww.analyse(pd.read_csv(data_file("seattle-weather.csv")))
+    assert ("precipitation", "wind") in result.links
 
 
 def test_lynx_and_hare_are_too_short():

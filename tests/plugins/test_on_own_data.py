@@ -4,11 +4,11 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import chi2
 from typer.testing import CliRunner
 
 import whichway as ww
 from whichway.cli import app
-from whichway.inference.pvalues import extrapolated
 
 
 def naive(x, y):
@@ -47,7 +47,18 @@ def test_a_skewed_null_gives_a_plain_function_a_longer_tail():
         return np.square(naive(x, y))
 
     scan = ww.analyse(delayed(1, 0.2), methods=squared, delay=1).scans[0]
-    assert 2 * extrapolated(scan.value, scan.null) < scan.p < 0.001
+    # The null is a chi-square of one degree of freedom, over the number of rows.
+    assert chi2.sf(scan.value * scan.n, 1) < scan.p < 0.001
+
+
+def test_a_naive_function_keeps_its_level_under_a_shared_season_of_spread():
+    size = np.exp(1.2 * np.sin(np.arange(360) * np.pi / 15))
+
+    def sizes(x, y):
+        return naive(abs(x), abs(y))
+
+    pairs = (size * np.random.default_rng(seed).normal(size=(2, 360)) for seed in range(40))
+    assert sum(bool(ww.analyse({"x": x, "y": y}, methods=sizes).links) for x, y in pairs) <= 5
 
 
 def test_a_function_that_names_delay_is_given_it():

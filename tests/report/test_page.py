@@ -131,5 +131,8 @@ def test_a_shape_falls_if_its_link_lowers_and_its_delay_is_marked():
 
 def test_a_null_band_is_called_what_it_is():
     scans = [("granger", 99), ("te_ksg", 12), ("te_ksg", 199)]
-    said = [charts.null_band(Scan("x", "y", name, null=np.zeros(size))) for name, size in scans]
+    said = [
+        charts.null_band(Scan("x", "y", name, null=np.zeros(size), regression=name == "granger"))
+        for name, size in scans
+    ]
     assert said == ["95% of its null", "range of 12 surrogates", "95% of 199 surrogates"]

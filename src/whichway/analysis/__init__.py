@@ -95,7 +95,7 @@ def analyse(
         Rows this few steps apart are never neighbours.
     trend, season, shifts
         What to allow for: a polynomial's degree, a period, a number of level shifts. 0 means none.
-        Level shifts are sought only on request, but trials get their own levels if they need them.
+        With `shifts` left open, isolated jumps and the levels of trials are allowed for.
     logarithm
         Whether to take logarithms of the series that are positive throughout.
     difference
@@ -198,6 +198,7 @@ def _analyse(
         recording=recording,
         adjusted={data.names[i]: data.backgrounds[i].adjusted for i in usable},
         clock={data.names[i]: data.explained(i) for i in usable},
+        logged=[data.names[i] for i in usable if data.logarithm[i]],
         ends=data.times.ends,
         stride=data.step,
         alpha=settings.alpha,

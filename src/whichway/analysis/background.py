@@ -43,7 +43,7 @@ def find_clock(
     sought = settings.trend is None, settings.season is None
     basis = lagged.basis(lagged.past[0].clip(-4, 4) ** np.array([[2], [3]])[: 2 * curved])
     mean = patterns.Finder(times, lagged.rows, lagged.future, basis, clock)
-    clock = mean.search(*sought)
+    clock = mean.search(*sought, jumps=settings.shifts is None)
     if not curved or mean.left.var() < _NOTHING_LEFT:
         return clock
     sizes = np.sqrt(abs(mean.left) / abs(mean.left).mean())

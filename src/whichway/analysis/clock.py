@@ -11,6 +11,8 @@ from numpy.polynomial import legendre
 from whichway.core.arrays import Array
 
 _CALENDAR = {"a daily cycle": 1.0, "a weekly cycle": 7.0, "a yearly cycle": 365.2425}
+# How many times in the record each part of a jump fades by a factor of e.
+_RECOVERIES = np.array([[0], [8], [32]])
 
 
 class Cycle(NamedTuple):
@@ -27,12 +29,16 @@ class Cycle(NamedTuple):
 
 @dataclass(frozen=True)
 class Clock:
-    """What a series follows: polynomials in time and in each trial's time, cycles, and shifts."""
+    """What a series follows: polynomials in time and in each trial's time, cycles, and breaks.
+
+    A shift is a lasting change of level. After a jump, the level may recover at its own pace.
+    """
 
     degree: int = 0
     trial_degree: int = 0
     cycles: tuple[Cycle, ...] = ()
     shifts: tuple[int, ...] = ()
+    jumps: tuple[int, ...] = ()
 
     def joined(self, other: "Clock", length: int) -> "Clock":
         """What either follows. Periods that part by under a quarter turn in `length` are one."""
@@ -51,6 +57,7 @@ class Clock:
             max(self.trial_degree, other.trial_degree),
             tuple(cycles),
             tuple(sorted({*self.shifts, *other.shifts})),
+            tuple(sorted({*self.jumps, *other.jumps})),
         )
 
     def plus(self, cycle: Cycle) -> "Clock":
@@ -59,7 +66,7 @@ class Clock:
     def slow_columns(self, period: float) -> int:
         """How many of its columns change more slowly than a cycle of this period."""
         waves = sum(one.period / k > period for one in self.cycles for k in one.harmonics)
-        return self.degree + 2 * waves + len(self.shifts)
+        return self.degree + 2 * waves + len(self.shifts) + 2 * len(self.jumps)
 
     def phrases(self, stride: int) -> list[str]:
         """Each part in words, with periods in the rows of the data."""
@@ -70,6 +77,7 @@ class Clock:
             if degree
         ]
         said += [one.name or f"a cycle of {one.period * stride:.4g} steps" for one in self.cycles]
+        said += [f"a jump at step {jump * stride + 1:,}" for jump in self.jumps]
         count = len(self.shifts)
         return said + ["a level shift" if count == 1 else f"{count} level shifts"] * bool(count)
 
@@ -123,6 +131,12 @@ class Times:
         waves[np.vecdot(waves, waves) < 1e-9] = 0
         return waves
 
+    def aftermath(self, jump: int) -> Array:
+        """The step of a jump itself, and then what lasts of it: for good, long, and briefly."""
+        since = np.maximum(self.steps - jump, 0)
+        fading = np.exp(-since * _RECOVERIES / self.length) * (self.steps >= jump)
+        return np.concatenate([[self.steps == jump], fading])
+
     def columns(self, clock: Clock) -> Array:
         """The constant, and then the clock's columns."""
         parts: Iterable[Array] = [
@@ -131,5 +145,6 @@ class Times:
             *([self.polynomial(clock.trial_degree, True)] if clock.trial_degree else []),
             *map(self.waves, clock.cycles),
             self.steps >= np.array(clock.shifts)[:, None],
+            *map(self.aftermath, clock.jumps),
         ]
         return np.concatenate(list(parts))

@@ -18,6 +18,7 @@ from whichway.analysis.result import Kind, Name, Scan, Verdict
 from whichway.inference.permutation import TOO_SHORT, UNDIRECTED
 
 FORBIDDEN, REQUIRED = "it was ruled out beforehand", "it was required beforehand"
+_ALIKE = "it predicts, but cannot be told from "
 
 
 class Row(NamedTuple):
@@ -66,13 +67,16 @@ class Conclusions:
         return self._places.get(source, -1), self._places.get(target, -1)
 
     @cached_property
+    def _shown(self) -> set[Way]:
+        return {way for way, p in self.network.p_adjusted.items() if p <= self.data.settings.alpha}
+
+    @cached_property
     def _links(self) -> set[Way]:
-        found = {way for way, p in self.network.p_adjusted.items() if p <= self.data.settings.alpha}
-        return found | (self.required & set(self.network.p))
+        return self._shown | (self.required & set(self.network.p))
 
     @cached_property
     def _paths(self) -> Paths:
-        return Paths(sorted(self._links))
+        return Paths(sorted(self._shown))
 
     @cached_property
     def tried(self) -> str:
@@ -113,6 +117,9 @@ class Conclusions:
         in_nats = [one for one in ran if one.unit in rivals.NATS]
         if way not in self._links:
             found["note"] = next((one.note for one in ran if one.note in rivals.RIVALS), "")
+            if twins := self._twins(way):
+                found["note"] = _ALIKE + twins
+                return Row(source, target, **found)
             return Row(source, target, **found, via=self._via(way))
         if in_nats:
             found["strength"] = max(rivals.strength(min(in_nats, key=lambda one: one.p)), 0)
@@ -122,6 +129,18 @@ class Conclusions:
             if effect.sign:
                 found["effect_unit"] = wording.effect_unit(*(data.logarithm[i] for i in way))
         return Row(source, target, True, **found, note=REQUIRED * (way in self.required))
+
+    def _twins(self, way: Way) -> str:
+        """The sources that predict the target as well as this one, if none of them is a link."""
+        (source, target), stand_ins = way, self.network.findings[way].stand_ins
+        if any(one.note in rivals.RIVALS for one in self.network.evidence[way].values()):
+            return ""
+        others = stand_ins.get(source) or {
+            chosen for chosen, theirs in stand_ins.items() if source in theirs
+        }
+        if any((other, target) in self._links for other in others):
+            return ""
+        return " or ".join(str(self.data.names[other]) for other in sorted(others))
 
     def _via(self, way: Way) -> str:
         """The path that accounts for a source that would pass as a link if it were tested alone."""
@@ -145,7 +164,13 @@ class Conclusions:
         way, row, step = self._way(source, target), self.rows[source, target], self.data.step
         one, method = self.network.evidence.get(way, {}).get(name), self.methods[name]
         if one is None or np.isnan(one.p):
-            return Scan(source, target, name, note=one.note if one else row.note)
+            return Scan(
+                source,
+                target,
+                name,
+                note=one.note if one else row.note,
+                regression=method.index is None,
+            )
         # An index that does not decide is corrected as if it did, without weighing on the others.
         scaled = (
             one.p / method.share * row.p_adjusted / row.p
@@ -169,6 +194,7 @@ class Conclusions:
             delays=one.delays * step,
             values=one.values,
             null=one.null,
+            regression=method.index is None,
         )  # fmt: skip
 
     @cached_property
@@ -193,6 +219,12 @@ class Conclusions:
             text = wording.linked(rows, self.step) + f" They also {together}." * bool(together)
             text += f" This rests on the linear test alone: the data are {TOO_SHORT}." * short
             return verdict("both ways" if len(links) == 2 else "one way", text)
+        for row in rows:
+            if row.note.startswith(_ALIKE):
+                twins = row.note.removeprefix(_ALIKE)
+                return cannot_tell(
+                    f"{row.target} is driven by {row.source} or by {twins}, which are too alike"
+                )
         if together or any(row.note == rivals.SYMMETRIC for row in rows if self._views(rows)):
             return verdict(
                 "moving together",

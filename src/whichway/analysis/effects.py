@@ -6,7 +6,6 @@ import numpy as np
 
 from whichway.analysis.preparation import Prepared
 from whichway.core.arrays import Array
-from whichway.core.kernels.lagged import log_tail
 from whichway.inference.conditional import Evidence, Question
 from whichway.inference.leastsquares import f_test
 from whichway.inference.nodes import CHANGE, CURVE, LINE, Node, Term, ranks
@@ -15,8 +14,8 @@ from whichway.inference.regression import Model
 Form: TypeAlias = Literal["linear", "curved", "interaction", "distribution"]
 
 # A link starts at its first term that is significant at this corrected level, and that has this
-# share of the chi-square of its strongest.
-_ONSET_LEVEL, _ONSET_SHARE = 0.01, 0.05
+# share of the size of its largest.
+_ONSET_LEVEL, _ONSET_SHARE = 0.01, 1 / 3
 # A curve is monotone unless it turns back by this many standard errors, allowing for the search.
 _TURN = 4.0
 _MOST_BINS, _ROWS_PER_BIN = 20, 15
@@ -97,18 +96,10 @@ def _onset(question: Question, terms: list[Term]) -> int:
     Each sample of a smooth source stands in for its neighbours, so the delay that predicts best
     alone need not be the first.
     """
-    model, dictionary = question.parents.mean.model, question.parents.dictionary
-    chi = {term: model.contributions[model.terms.index(term), 0] for term in terms}
-    strongest = max(chi.values())
-    clear = [
-        term
-        for term, own in chi.items()
-        if own == strongest
-        or (
-            own >= _ONSET_SHARE * strongest
-            and log_tail(own, term.width) - dictionary.log_share(term) < np.log(_ONSET_LEVEL)
-        )
-    ]
+    chosen = question.parents.mean
+    level = max(np.log(_ONSET_LEVEL), min(map(chosen.log_p, terms)))
+    sizes = {term: chosen.model.part(term).std() for term in terms if chosen.log_p(term) <= level}
+    clear = [term for term, size in sizes.items() if size >= _ONSET_SHARE * max(sizes.values())]
     return min(
         node.delay for term in clear for node in term.nodes if node.channel == question.source
     )

@@ -62,12 +62,13 @@ def copies(data: Prepared, series: Sequence[int]) -> dict[int, int]:
         return abs(products) / np.sqrt(spreads * spreads.T + 1e-300) * (counts > 4)
 
     found: dict[int, int] = {}
+    within = data.times.positions[1:] > 0
     alike = (
         correlations([data.backgrounds[i].values for i in series]) if series else np.empty((0, 0))
     )
     for a, b in np.argwhere(np.triu(alike, 1) > _SYNCHRONISED).tolist():
         # A slow series and a delayed copy of it are as well correlated, but not their changes.
-        changes = [np.diff(data.backgrounds[series[i]].adjusted) for i in (a, b)]
+        changes = [np.diff(data.backgrounds[series[i]].adjusted)[within] for i in (a, b)]
         if series[a] not in found and correlations(changes)[0, 1] > _LIKE_INNOVATIONS:
             found.setdefault(series[b], series[a])
     return found
@@ -105,6 +106,8 @@ def infer(
             _take(found, examine(plain, target, sources, needed, methods, tests), common)
         with lock:
             progress(done := done + 1, total)
+            for reach in meters:
+                reach(most * done // total)
         return found
 
     def one_group(group: Sequence[int]) -> None:
@@ -123,10 +126,12 @@ def infer(
     work = data.times.length * len(groups[0]) // 8 if groups else 0
     progress(0, total)
     with ExitStack() as stack:
-        for name, method in methods.items():
-            if method.index is not None:
-                most = tests * (len(data.delays) + 2 * settings.surrogates)
-                stack.enter_context(method.index.metered(name, most))
+        most = tests * (len(data.delays) + 2 * settings.surrogates)
+        meters = [
+            stack.enter_context(method.index.metered(name, most))
+            for name, method in methods.items()
+            if method.index is not None
+        ]
         spread(one_group, groups, rows=work)
     _correct(network, methods, settings)
     return network
@@ -137,7 +142,7 @@ def _take(found: Findings, other: Findings, sources: set[int]) -> None:
     tables = [(own, other.evidence[name]) for name, own in found.evidence.items()]
     tables += [
         (getattr(found, name), getattr(other, name))
-        for name in ("alone", "curved", "without", "effects")
+        for name in ("alone", "curved", "without", "stand_ins", "effects")
     ]
     for own, theirs in tables:
         for source in sources:

@@ -51,11 +51,14 @@ def _held(steps: Array, levels: Array) -> Array:
 
 def _interpolated(steps: Array, resolution: float) -> Array:
     """Points on the line between their neighbours, if far fewer lie just off it."""
-    bends, rounding = abs(np.diff(steps, append=np.nan)), max(1.5 * resolution, 1e-12)
-    straight = (bends <= rounding) & (steps != 0)
-    nearly = np.count_nonzero((bends > rounding) & (bends <= 3 * rounding))
-    bent = np.count_nonzero(bends > 3 * rounding)
-    return straight & (straight.sum() > _EXCESS * (nearly + 1)) & (_EXCESS * nearly < bent)
+    # Rounding three points can bend their line by two units.
+    bends, rounding = abs(np.diff(steps, append=np.nan)), max(2.5 * resolution, 1e-12)
+    # Any flat stretch is straight, so only slopes can show whether the series was interpolated.
+    sloping = bends[abs(steps) > 2 * rounding]
+    straight, nearly = (np.count_nonzero(sloping <= reach * rounding) for reach in (1, 3))
+    nearly -= straight
+    filled = straight > _EXCESS * (nearly + 1) and _EXCESS * nearly < len(sloping) - straight
+    return (bends <= rounding) & filled
 
 
 def _outlying(values: Array) -> Array:

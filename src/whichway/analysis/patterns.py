@@ -22,6 +22,8 @@ _CYCLES_FOR_PHASES = 10
 # Spectra have this many points for each frequency, and a line has so many neighbours on each side.
 _PADDING, _NEIGHBOURS = 4, 12
 _SHORTEST_LEVEL = 10
+# A few jumps are events, and one coincidence of two proves nothing. More are the series' dynamics.
+_MOST_JUMPS, _ALONE = 3, 1.5
 
 
 class Finder:
@@ -44,9 +46,9 @@ class Finder:
     @property
     def _open(self) -> bool:
         """Whether there is anything left to explain, and rows to do it with."""
-        return self._free >= len(self.rows) / 2 and self.left @ self.left > 1e-14 * len(self.rows)
+        return self._free >= len(self.rows) / 2 and float(self.left.var()) > 1e-14
 
-    def search(self, trend: bool, cycles: bool) -> Clock:
+    def search(self, trend: bool, cycles: bool, jumps: bool = False) -> Clock:
         """Add patterns for as long as one is found."""
         for cycle in self.times.calendar if cycles else []:
             if self._open and all(cycle.name != known.name for known in self.clock.cycles):
@@ -55,6 +57,8 @@ class Finder:
                     self._take(self.clock.plus(self._with_harmonics(cycle)))
         for _ in range(_MOST_ROUNDS):
             before = self.clock
+            if jumps and self._open and len(self.clock.jumps) < _MOST_JUMPS:
+                self._add_jump()
             if trend and self._open:
                 self._add_trends()
             if cycles and self._open:
@@ -71,6 +75,19 @@ class Finder:
         gains = self._gains(self.times.waves(cycle))
         left = self.left @ self.left - gains.sum()
         return float(f_test(gains.sum(), left, (gains > 0).sum(), self._free))
+
+    def _add_jump(self) -> None:
+        """The largest error, if it stands alone and does not fade as other errors do."""
+        sizes = abs(self.left)
+        place, (*_, rival) = (
+            int(sizes.argmax()),
+            np.partition(sizes, -_MOST_JUMPS - 1)[:-_MOST_JUMPS],
+        )
+        if sizes[place] > _ALONE * rival and len(self.times.ends) == 1:
+            gains = self._gains(self.times.aftermath(jump := int(self.rows[place])))
+            left = self.left @ self.left - gains.sum()
+            if f_test(gains[1:].sum(), left, len(gains) - 1, self._free - 1) < _LEVEL / 5:
+                self._take(replace(self.clock, jumps=(*self.clock.jumps, jump)))
 
     def _add_trends(self) -> None:
         """The degree that Schwarz's criterion picks, over the record and within trials."""
@@ -99,11 +116,11 @@ class Finder:
             noise = max(
                 (self.left @ self.left - gains.sum()) / self._free, self._around(spectra[0], line)
             )
-            # As with delays, every scale of time has an equal share of the search.
-            share = size / (line * length * np.log(length))
+            # Slow cycles are the commonest and the hardest to see, so they have most of the search.
+            share = (line * length / size) ** -1.5 / 1.5
             tried[size / line] = f_test(gains.sum(), noise * self._free, 2, self._free) / share
         period = min(tried, key=tried.__getitem__, default=0)
-        if tried and tried[period] < _LEVEL:
+        if tried and tried[period] < _LEVEL / 3:
             self._take(self.clock.plus(self._with_harmonics(self._rounded(period))))
 
     def _spectrum(self, values: Array) -> Array:
@@ -141,8 +158,8 @@ class Finder:
             if near and (harmonic == 1 or whole * whole < length / 2):
                 gains = self._gains(self.times.waves(Cycle(whole / harmonic, drifting=True)))
                 rest = self.left @ self.left - gains.sum()
-                drifts = f_test(gains[2:].sum(), rest, 2, self._free) < _LEVEL
-                return Cycle(whole, (harmonic,), bool(drifts))
+                if f_test(gains[2:].sum(), rest, 2, self._free) > _LEVEL / 5:
+                    return Cycle(whole, (harmonic,))
         return found
 
     def _with_harmonics(self, cycle: Cycle) -> Cycle:

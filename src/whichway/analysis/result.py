@@ -52,6 +52,8 @@ class Scan:
         Corrected also for the searches over indices and pairs.
     decides
         Whether this index counts towards the verdict. If not, `note` says why.
+    regression
+        Whether this is the regression test, and not an index against surrogates.
     """
 
     source: Name
@@ -71,6 +73,7 @@ class Scan:
     delays: Array = field(default_factory=lambda: np.empty(0, int), repr=False)
     values: Array = field(default_factory=lambda: np.empty(0), repr=False)
     null: Array = field(default_factory=lambda: np.empty(0), repr=False)
+    regression: bool = False
 
 
 @dataclass(frozen=True)
@@ -108,6 +111,8 @@ class Analysis:
     adjusted, clock
         The columns less what the clock explains, in standard deviations, and what it explains, in
         their own units. Both have every `stride`-th row of each trial of `recording`.
+    logged
+        The series whose logarithms were analysed.
     ends
         Where each trial of `adjusted` ends.
     tried
@@ -128,6 +133,7 @@ class Analysis:
     recording: Recording
     adjusted: dict[Name, Array]
     clock: dict[Name, Array]
+    logged: list[Name]
     ends: Array
     stride: int
     alpha: float
@@ -141,11 +147,6 @@ class Analysis:
     def names(self) -> list[Name]:
         """Every series, with those that could not be used."""
         return [*self.recording.series, *self.recording.unusable]
-
-    @property
-    def logged(self) -> list[Name]:
-        """The series whose logarithms were analysed."""
-        return [name for name, text in self.choices.items() if "took logarithms" in text]
 
     def plot(
         self, ax: "Axes | None" = None, *, kind: Literal["auto", "graph", "matrix"] = "auto"

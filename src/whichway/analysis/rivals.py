@@ -48,7 +48,7 @@ def weighed(
     for target, found in findings.items():
         for method, by_source in found.evidence.items():
             for source, evidence in by_source.items():
-                if source in found.without and evidence.p <= alpha:
+                if evidence.delay and source in found.without and evidence.p <= alpha:
                     together = _together(findings, source, target, evidence)
                     lagged = 2 * evidence.n * strength(evidence) * (evidence.unit in NATS)
                     if (together > _CORRELATED or found.nonlinear) and _echoes(
@@ -106,7 +106,7 @@ def _leading_p(
     # Weights that differed between the two would break the symmetry by themselves.
     weights = np.sqrt(np.prod([np.where(b.weights > 0, b.weights, 1) for b in pair], axis=0))
     adjusted = laid_out([background.adjusted for background in pair])
-    p = [asymmetry(adjusted, timeline.vector(weights), one.delay, whiten=True)]
+    p = [asymmetry(adjusted, timeline.vector(weights * data.where), one.delay, whiten=True)]
     if not one.in_mean:
         magnitudes = laid_out([sizes(findings[i].innovations) for i in (source, target)])
         p.append(asymmetry(magnitudes, np.ones(timeline.size), one.delay, whiten=False))

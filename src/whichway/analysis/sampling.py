@@ -9,8 +9,9 @@ from whichway.core.arrays import Array
 
 # Thinning must leave this many rows in all, and in a typical trial.
 _FEWEST_THINNED_ROWS, _SHORTEST_THINNED_TRIAL = 200, 50
-# A series is oversampled if a linear model of three lags misses less than this share of its spread.
-_OVERSAMPLED = 0.05
+# A series is oversampled if three lags miss less than the first share of its spread. It is thinned
+# until they miss the second, for a delay cannot be told from its neighbours before that.
+_OVERSAMPLED, _ROUGH = 0.05, 0.25
 # The scan reaches 1.5 √n, between these: a longer record has the power to spare.
 _USUAL_DELAY, _LONGEST_DELAY = 20, 100
 
@@ -34,9 +35,12 @@ def stride(series: list[Array], times: Times, settings: Settings) -> int:
         lagged = Lagged(values[rows], times.positions[rows] // step, 3)
         if len(lagged.rows) < _SHORTEST_THINNED_TRIAL:
             return False
-        # A trend is smooth too, but not its changes.
+        # A trend is smooth too, but not its changes. No glitch may pass for roughness.
+        errors = np.sort(lagged.left() ** 2)
+        error = errors[: len(errors) - len(errors) // 200].mean()
+        share = _OVERSAMPLED if step == 1 else _ROUGH
         changes = (lagged.future - lagged.past[0]).var()
-        return lagged.error() < min(_OVERSAMPLED**2 * lagged.future.var(), changes / 5)
+        return bool(error < min(share**2 * lagged.future.var(), changes / 5))
 
     most = min(times.length // _FEWEST_THINNED_ROWS, times.typical // _SHORTEST_THINNED_TRIAL)
     most, step = min(most, settings.max_delay or most), 1

@@ -16,7 +16,9 @@ from whichway.inference.permutation import IndexTest
 from whichway.inference.regression import Model
 
 # Beside the regression, which tries every delay, KSG tries the first few and the regression's best,
-# on a limited number of rows. It is there for what is too rough for the regression's curves.
+# on a limited number of rows. It is there for what is too rough for the regression's curves, so
+# it spends its resolution on the source, and little on the target's state.
+_KSG_STATE = 0.1
 KSG_DELAYS, KSG_ROWS = 5, 20_000
 # A surrogate test stops when its corrected p is this many times alpha.
 _HOPELESS = 4
@@ -36,6 +38,10 @@ class Findings:
         Roughly the p of each source if the others were ignored.
     curved
         The p of what a source's best term adds to its lines.
+    without
+        The innovations of the best model without the source.
+    stand_ins
+        For a source that clearly predicts, the others that took its place in that model.
     """
 
     evidence: dict[str, dict[int, Evidence]]
@@ -45,6 +51,7 @@ class Findings:
     alone: dict[int, float] = field(default_factory=dict)
     curved: dict[int, float] = field(default_factory=dict)
     without: dict[int, Array] = field(default_factory=dict)
+    stand_ins: dict[int, set[int]] = field(default_factory=dict)
     effects: dict[int, Effect] = field(default_factory=dict)
 
 
@@ -82,7 +89,8 @@ def examine(
             continue
         limits = _HOPELESS * settings.alpha * method.share, clear * method.share
         index = IndexTest(method.index, method.options, settings.surrogates, *limits)
-        index.most_rows = KSG_ROWS if method.beside_regression else None
+        if method.beside_regression:
+            index.most_rows, index.state_scale = KSG_ROWS, _KSG_STATE
         # Questions about sources that were not selected share one model, so they come together.
         found.evidence[name] = {
             one.source: _by_index(index, method, one, regressed.get(one.source), clear)
@@ -94,6 +102,8 @@ def examine(
         found.alone[source] = float(
             np.exp(parents.alone.offers.scores[channels == question.probe].min())
         )
+        if others := question.stand_ins(clear):
+            found.stand_ins[source] = others
         answers = [by_source[source] for by_source in found.evidence.values()]
         best = min(answers, key=lambda one: np.nan_to_num(one.p, nan=2))
         if best.delay and (best.p <= settings.alpha or source in required):

@@ -96,7 +96,8 @@ def methods_paragraph(found: Conclusions, made: Mapping[Name, str], forbidden: i
         "Where two series' innovations were correlated, a link also needed an asymmetric "
         "cross-covariance, and a link beside a far stronger one was discounted where it could be "
         "an echo. P-values were corrected for delays, terms and tests (weighted Bonferroni) and "
-        f"for {len(network.p):,} directed pairs by {_CONTROLS[settings.control]} {settings.alpha:g}. "
+        f"for {len(network.p):,} directed pairs by {_CONTROLS[settings.control]} "
+        f"{settings.alpha:g}. "
         "Partial correlations of the innovations within one step were corrected likewise.",
         *(f"{name}: {text}." for name, text in made.items() if len(made) <= _MOST_DESCRIBED),
     ]

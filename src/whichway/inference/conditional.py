@@ -35,6 +35,7 @@ _FREQUENCIES = np.array([[1.0], [2.0]])
 _CERTAIN = 1e-7
 # A gap in a parent is filled, unless that hides this much of its chi-square. Then the row goes.
 _HIDDEN = 4.0
+_LONG_HISTORY = 3
 
 
 class Evidence(NamedTuple):
@@ -90,8 +91,10 @@ class Parents:
         self.alone = self._begin(sample, self.response[None])
         """The model of the clock and the target's own lags."""
         self.mean = self.alone.selected()
-        if len(sample.past) > 1 and self.mean.bends():
-            # A long history mimics nonlinear terms so well that no one of them gains much alone.
+        driven = len(sample.past) > _LONG_HISTORY and any(map(self.mean.terms_of, self.sources))
+        if driven or (len(sample.past) > 1 and self.mean.bends()):
+            # A history mimics the true terms so well that no one of them gains much alone. So the
+            # search also starts from the terms that a single lag leaves room for.
             short = self._begin(sample._replace(past=sample.past[:1]), self.response[None])
             other = self.alone.at(self.alone.model.plus(*short.selected().model.terms)).selected()
             self.mean = min(self.mean, other, key=lambda search: search.cost)
@@ -138,21 +141,23 @@ class Parents:
         doubtful = set(self.sources) - set(self.certain)
         model = model.only([not doubtful & {n.channel for n in t.nodes} for t in model.terms])
         used, left = (sample.weights > 0).astype(float), model.left[0]
-        scaled = left / (abs(left).sum() / used.sum() * math.sqrt(math.pi / 2))
-        responses = np.concatenate([np.cos(_FREQUENCIES * scaled), np.sin(_FREQUENCIES * scaled)])
+        # The mean magnitude gives the standard deviation of a Gaussian, and ignores heavy tails.
+        angles = (
+            _FREQUENCIES * left / (np.average(abs(left), weights=used) * math.sqrt(math.pi / 2))
+        )
+        responses = np.concatenate([np.cos(angles), np.sin(angles)])
         if sample.drift or sample.levels:
             # The sines are a robust test of the mean too, but lack its guards against these.
             responses = residual(responses, orthonormal(left[None]))
-        fitted = self.response - left / np.where(used, sample.weights, 1)
-        fitted = np.tanh(
-            (fitted - np.average(fitted, weights=used))
-            * used
-            / (2 * fitted[used > 0].std() + 1e-12)
-        )
+        # The shape of a count's residual follows from its mean, and a spread has a memory.
+        fitted = (self.response - left / np.where(used, sample.weights, 1))[used > 0]
+        bounded = np.zeros(len(used))
+        bounded[used > 0] = np.tanh((fitted - fitted.mean()) / (2 * fitted.std() + 1e-12))
         memory = recent(responses[0], used, sample.timeline.vector(sample.timeline.positions))
-        past = np.concatenate([[fitted, fitted**2, fitted**3], memory])
-        sample = sample._replace(weights=used, past=past, levels=False, events=False, drift=0)
-        return self._begin(sample, responses).selected()
+        past = np.concatenate([[bounded, bounded**2, bounded**3], memory])
+        plain = Sample(sample.timeline, used, sample.clock, past)
+        plain = plain._replace(clustered=sample.clustered, independent=sample.independent)
+        return self._begin(plain, responses).selected()
 
 
 def recent(values: Array, used: Array, positions: Array) -> Array:
@@ -197,6 +202,14 @@ class Question:
     def in_mean(self) -> tuple[float, Term | None]:
         """The corrected p of the source's best term in the mean, and that term."""
         return self.best(self.mean, self.parents.mean.terms_of(self.source))
+
+    def stand_ins(self, level: float) -> set[int]:
+        """The other sources that take this one's place, if it was chosen with a p below `level`."""
+        chosen = self.parents.mean
+        if not any(chosen.log_p(term) < math.log(level) for term in chosen.terms_of(self.source)):
+            return set()
+        added = set(self.mean.model.terms) - set(chosen.model.terms)
+        return {node.channel for term in added for node in term.nodes} & {*self.parents.sources}
 
     def best(self, null: Search, chosen: list[Term], history: int = 1) -> tuple[float, Term | None]:
         """The least corrected p among the source's terms, of which `chosen` were selected."""
@@ -246,6 +259,9 @@ def regression_test(question: Question, history: int = 1) -> Evidence:
     if term is None:
         return Evidence(n=n, note="the source has nothing to add")
     delay = min(node.delay for node in term.nodes if node.channel == question.probe)
+    if p >= 1 and not chosen:
+        delay = int(delays[values.argmax()])
+        term = Term((Node(question.probe, delay),))
     value = values[delays == delay][0]
     if chosen or len(term.nodes) > 1 or history > 1:
         value = null.model.log_ratio(chosen or _with_history(term, history))

@@ -27,6 +27,7 @@ from whichway.inference.surrogates import memory
 
 ROWS_FOR_NONLINEAR = 40
 TOO_SHORT = f"too short for the nonlinear indices, which need {ROWS_FOR_NONLINEAR} complete rows"
+_BRIEF = "few surrogates were drawn, since the regression had shown the link"
 UNDIRECTED = "shows coupling, but not its direction"
 # Surrogates come in doubling batches. The first can dismiss a link, but only more can claim one.
 _FIRST_BATCH, _ENOUGH_FOR_A_CLAIM = 12, 48
@@ -53,6 +54,7 @@ class _Rows:
         self._kept = slice(-(most or 0), None)
         self.rows, self.fitted, left = rows[self._kept], fitted[self._kept], left[self._kept]
         self.innovations = left / (left.std() or 1) if len(left) else left
+        self.state = _rolled(self.fitted / (self.fitted.std() or 1), -1) if len(left) else left
         values = design.timeline.values(Node(target, 0))[0, self.rows]
         if np.unique(values, return_counts=True)[1].max(initial=0) > max(_TIED * len(values), 1):
             self.innovations = self.innovations + _BLUR * own_noise(left, seed)
@@ -84,6 +86,9 @@ class IndexTest:
         Surrogates stop once the corrected p is above the one or below the other.
     most_rows
         Only so many of the latest rows are used, if it is given.
+    state_scale
+        How finely an index that takes a condition resolves the target's fitted mean, beside the
+        source and the innovations.
     """
 
     index: Directed
@@ -92,13 +97,14 @@ class IndexTest:
     hopeless: float
     clear: float
     most_rows: int | None = None
+    state_scale: float = 1.0
     _rows: _Rows | None = field(default=None, init=False)
     _last_null: Array | None = field(default=None, init=False)
 
     def __call__(
         self, question: Question, delays: Sequence[int] | None = None, known: bool = False
     ) -> Evidence:
-        """Try `delays`, or else all. If the link is `known` already, one batch will do."""
+        """Try `delays`, or else all. For a link that is `known` already, a few shifts will do."""
         model, target = question.conditions, question.parents.target
         if self._rows is None or self._rows.model is not model:
             self._rows = _Rows(model, target, self.most_rows, self.options["seed"])
@@ -135,7 +141,7 @@ class IndexTest:
         if len(null) < _FIRST_BATCH / 2:
             self._last_null = None
             return Evidence(note="the index is undefined on most surrogates")
-        if (p := corrected(null)).min() < self.hopeless:
+        if (p := corrected(null)).min() < self.hopeless and not known:
             local = null_of(
                 _local_permutations(sources[best], means[best], sizes[best], rows.fitted)
             )
@@ -144,7 +150,7 @@ class IndexTest:
         best = best if p.min() < self.hopeless else int(p.argmin())
         result, least = results[best], float(np.clip(p.min(), SMALLEST_P, 1))
         found = Evidence(least, int(tried[best]), result.xy, result.unit, result.n, tried, values)
-        return found._replace(null=null, note=result.note, options=self.given())
+        return found._replace(null=null, note=result.note or _BRIEF * known, options=self.given())
 
     def given(self, **others: Any) -> dict[str, Any]:
         """The options that the index is called with, beside those that were set for it."""
@@ -160,12 +166,13 @@ class IndexTest:
         lag = index.fixed.get("delay", 1)
         if not index.built_in and "delay" in self.given(delay=delay):
             lag = options["delay"] = int(delay)
-        if (
-            index.built_in
-            and len(given := self.given(condition=0, target_history=0)) > len(options) + 1
-        ):
+        state = self.given(condition=rows.state, target_history=0, condition_history=1)
+        if index.built_in and {"condition", "target_history"} <= state.keys():
             # The innovations have no past to allow for, but a slope may depend on the state.
-            options = given | {"condition": _rolled(rows.fitted, -1), "condition_history": 1}
+            options = state
+            if self.state_scale != 1:
+                options |= {"condition": self.state_scale * rows.state, "standardise": False}
+                source = source / (source.std() or 1)
         return index(_rolled(source, -lag), rows.innovations, **options)
 
     def _null(
@@ -183,7 +190,11 @@ class IndexTest:
                 lambda i: estimate(make(np.random.default_rng([seed, i]))), batch, rows=work
             )
             null = np.append(null, [value for value in found if not np.isnan(value)])
-            if known or len(null) < _FIRST_BATCH / 2 or (p := corrected(null)) > self.hopeless:
+            if (
+                (known and drawn > _FIRST_BATCH)
+                or len(null) < _FIRST_BATCH / 2
+                or (p := corrected(null)) > self.hopeless
+            ):
                 break
             if p < self.clear and drawn >= _ENOUGH_FOR_A_CLAIM:
                 break

@@ -185,7 +185,7 @@ class Model:
         projections = np.concatenate([self.projections, self.design.products(added)])
         return Model(self.design, (*self.terms, *terms), basis, projections, coordinates)
 
-    def only(self, kept: Sequence[bool]) -> "Model":
+    def only(self, kept: Sequence[bool] | Array) -> "Model":
         """The model with the terms that are marked."""
         if all(kept):
             return self
@@ -208,13 +208,26 @@ class Model:
         return out
 
     @cached_property
-    def contributions(self) -> Array:
-        """For each term and response, the chi-square that it adds to all the other terms."""
+    def _solution(self) -> tuple[Array, Array]:
+        """The inverse of the terms' inner products, and their coefficients for each response."""
         sizes = np.sqrt(np.vecdot(self.coordinates, self.coordinates))
-        columns = self.coordinates / np.maximum(sizes, 1e-300)[:, None]
+        sizes[sizes == 0] = 1
+        columns = self.coordinates / sizes[:, None]
         # The ridge gives a term that others repeat a contribution of 0, where there is no inverse.
         inverse = np.linalg.inv(columns @ columns.T + 1e-9 * np.eye(len(columns)))
-        slopes, out, at = inverse @ (columns @ self.slopes.T), [], 0
+        inverse /= np.outer(sizes, sizes)
+        return inverse, inverse @ (self.coordinates @ self.slopes.T)
+
+    def part(self, term: Term) -> Array:
+        """What a term adds to the fit of the first response, on the used rows."""
+        at = sum(other.width for other in self.terms[: self.terms.index(term)])
+        columns = self.design.timeline.columns(term)[:, self.design.rows]
+        return self._solution[1][at : at + term.width, 0] @ columns
+
+    @cached_property
+    def contributions(self) -> Array:
+        """For each term and response, the chi-square that it adds to all the other terms."""
+        (inverse, slopes), out, at = self._solution, [], 0
         for term in self.terms:
             own = slice(at, at := at + term.width)
             block, part = inverse[own, own], slopes[own]

@@ -39,17 +39,16 @@ class Search:
         """The model's terms that involve a series."""
         return [t for t in self.model.terms if any(node.channel == series for node in t.nodes)]
 
+    def log_p(self, term: Term) -> float:
+        """Roughly the log of the corrected p of one of the model's terms, given all the others."""
+        chi = self.model.contributions[self.model.terms.index(term)]
+        log_p = log_tail(chi.max(), self.dictionary.timeline.count(term))
+        return log_p - self.dictionary.log_share(term) + math.log(len(chi))
+
     def bends(self, series: int | None = None) -> bool:
         """Whether some term, of `series` if that is given, is clearly more than a line."""
-        model = self.model
-        for term in model.terms if series is None else self.terms_of(series):
-            if not term.linear:
-                chi = model.contributions[model.terms.index(term)].max()
-                if log_tail(chi, self.dictionary.timeline.count(term)) - self.dictionary.log_share(
-                    term
-                ) < math.log(_CLEARLY):
-                    return True
-        return False
+        terms = self.model.terms if series is None else self.terms_of(series)
+        return any(not term.linear and self.log_p(term) < math.log(_CLEARLY) for term in terms)
 
     @property
     def cost(self) -> float:
@@ -108,16 +107,10 @@ class Search:
         return term
 
     def _pruned(self) -> "Search":
-        model, cost = self.model, math.log(len(self.model.squares))
-        while model.terms:
-            excess = [
-                log_tail(chi, self.dictionary.timeline.count(term))
-                - self.dictionary.log_share(term)
-                + cost
-                - bar(term, self.log_bars)
-                for term, chi in zip(model.terms, model.contributions.max(axis=1), strict=True)
-            ]
+        search = self
+        while terms := search.model.terms:
+            excess = [search.log_p(term) - bar(term, self.log_bars) for term in terms]
             if max(excess) <= 0:
                 break
-            model = model.only([place != np.argmax(excess) for place in range(len(excess))])
-        return self if model is self.model else self.at(model)
+            search = search.at(search.model.only(np.arange(len(terms)) != np.argmax(excess)))
+        return search

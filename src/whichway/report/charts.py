@@ -94,7 +94,7 @@ def delays(scan: Scan, chosen: int) -> Plot:
 
 def null_band(scan: Scan) -> str:
     """What the band of `delays` stands for."""
-    if scan.method == "granger":
+    if scan.regression:
         return "95% of its null"
     return f"{'95%' if _has_tails(scan) else 'range'} of {len(scan.null)} surrogates"
 

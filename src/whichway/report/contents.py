@@ -28,7 +28,7 @@ def contents(analysis: Analysis) -> dict[str, Any]:
         both = network["source"].isin(only.pair) & network["target"].isin(only.pair)
         drawn += network[both & ~network["link"]].itertuples()
     scans = defaultdict(list)
-    for scan in sorted(analysis.scans, key=lambda scan: scan.method != "granger"):
+    for scan in sorted(analysis.scans, key=lambda scan: not scan.regression):
         if len(scan.null):
             scans[scan.source, scan.target].append(scan)
     pairs: dict[frozenset, tuple[Name, Name]] = {}

@@ -3,15 +3,16 @@
 import numpy as np
 
 from whichway import indices
-from whichway.analysis import Analysis
+from whichway.analysis import Analysis, Scan
 from whichway.analysis.listing import Table, probability
 
 _HEADINGS = ["Direction", "Index", "Delay", "Estimate", "Null", "p", "Adjusted p"]
 
 
-def label(method: str) -> str:
-    """In an analysis, "granger" is the regression test, whose terms need not be linear."""
-    return "Regression" if method == "granger" else indices.label(method)
+def label(scan: Scan) -> str:
+    """The regression test's terms need not be linear, so it does not take its index's label."""
+    regression = scan.regression and scan.method in indices.INDICES
+    return "Regression" if regression else indices.label(scan.method)
 
 
 def estimates(analysis: Analysis, most: int) -> Table:
@@ -27,7 +28,7 @@ def estimates(analysis: Analysis, most: int) -> Table:
     rows = [
         [
             f"{scan.source} → {scan.target}",
-            f"{label(scan.method)} {marks.get(scan.note, '')}".strip(),
+            f"{label(scan)} {marks.get(scan.note, '')}".strip(),
             str(scan.delay or "-"),
             _number(scan.value),
             _number(scan.null.mean() if len(scan.null) else np.nan),
@@ -36,7 +37,7 @@ def estimates(analysis: Analysis, most: int) -> Table:
         ]
         for scan in scans
     ]
-    units = {label(scan.method): scan.unit for scan in scans if scan.unit not in ("", "1")}
+    units = {label(scan): scan.unit for scan in scans if scan.unit not in ("", "1")}
     said += [f"{name}: {unit}." for name, unit in units.items()]
     said.append(
         "Null is the mean with no link. p allows for the search over delays, and adjusted p also "
