@@ -17,6 +17,8 @@ LONGEST_DELAY = 4
 _LEAST_SIZE = 4
 _BURN = 500
 _DRAWS = 100
+# A PC search takes time exponential in the number of series that share a shock.
+_GROUP = 5
 # All are bounded, so no network of them can diverge. The first two have no linear part.
 _CURVES = (
     lambda v: 2.5 / (1 + v * v),
@@ -134,7 +136,7 @@ def shared_trend(T: int, size: int, seed: int = 0) -> Network:
 
 
 def shared_shocks(T: int, size: int, seed: int = 0) -> Network:
-    """No links across steps: any two series' innovations have a correlation of 0.5."""
+    """No links across steps: in each group of five, innovations have a correlation of 0.5."""
     return Network(_unlinked(_stream(T, size, seed), T, size, 0.5), set())
 
 
@@ -187,7 +189,8 @@ def _additive(
 
 
 def _unlinked(random: "np.random.RandomState", T: int, size: int, correlation: float = 0) -> Array:
-    memory, common = random.uniform(0.1, 0.8, size), random.normal(size=(_BURN + T, 1))
+    memory = random.uniform(0.1, 0.8, size)
+    common = random.normal(size=(_BURN + T, size))[:, np.arange(size) // _GROUP]
     x = np.sqrt(correlation) * common + random.normal(
         0, np.sqrt(1 - correlation), (_BURN + T, size)
     )
