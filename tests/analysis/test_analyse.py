@@ -249,6 +249,8 @@ def test_an_annual_panel_is_not_thinned_and_a_smooth_curve_is():
     smooth = ww.analyse({"x": x, "y": np.roll(x, 20) + y})
     assert smooth.stride > 1
     assert smooth.links == [("x", "y")]
+    assert smooth.network.sign[0] == 1
+    assert abs(smooth.network.delay[0] - 20) <= smooth.stride
 
 
 def test_a_series_that_all_trials_share_can_drive_them():

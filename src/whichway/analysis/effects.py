@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from whichway.analysis.onset import onset
 from whichway.analysis.preparation import Prepared
 from whichway.core.arrays import Array
 from whichway.inference.conditional import Evidence, Question
@@ -13,9 +14,8 @@ from whichway.inference.regression import Model
 
 Form: TypeAlias = Literal["linear", "curved", "interaction", "distribution"]
 
-# A link starts at its first term that is significant at this corrected level, and that has this
-# share of the size of its largest.
-_ONSET_LEVEL, _ONSET_SHARE = 0.01, 1 / 3
+# A link is called curved at this level.
+_CURVED_LEVEL = 0.01
 # A curve is monotone unless it turns back by this many standard errors, allowing for the search.
 _TURN = 4.0
 _MOST_BINS, _ROWS_PER_BIN = 20, 15
@@ -56,7 +56,7 @@ def effect(data: Prepared, question: Question, evidence: Evidence) -> Effect:
     parents, source = question.parents, question.source
     model, terms = parents.mean.model, parents.mean.terms_of(source)
     in_mean = bool(terms) or evidence.in_mean
-    delay = _onset(question, terms) if terms else evidence.delay
+    delay, model = onset(question) if terms else (evidence.delay, model)
     node = Node(source, delay)
     single = [term for term in model.terms if term.nodes == (node,)]
     joint = [term for term in model.terms if node in term.nodes and term not in single]
@@ -79,36 +79,21 @@ def effect(data: Prepared, question: Question, evidence: Evidence) -> Effect:
     reach = stdtrit(slope.df, 0.975) * slope.error
     sign = int(np.sign(np.nan_to_num(slope.value)))
     if form != "linear":
-        varies = any(term.width > LINE for term in joint)
-        steady = abs(slope.value) > reach and not _turns(profile, sign)
-        steady = steady and not (
-            joint and not single and (not varies or _changes_sign(rest, node, parents.target, sign))
-        )
-        sign *= bool(steady and in_mean)
+        monotone = in_mean and abs(slope.value) > reach and not _turns(profile, sign)
+        if form == "interaction":
+            # A plain product has no slope of its own. One that varies may keep its sign.
+            varies = any(term.width > LINE for term in joint)
+            monotone = monotone and varies and not _changes_sign(rest, node, parents.target, sign)
+        sign *= bool(monotone)
     interval = (slope.value + reach * np.array([0, -1, 1])) * (scales[1] / scales[0])
     value, low, high = interval.tolist() if sign else [np.nan] * 3
     return Effect(delay, form, sign, value, low, high, profile)
 
 
-def _onset(question: Question, terms: list[Term]) -> int:
-    """The first delay at which the source clearly acts, given its later ones.
-
-    Each sample of a smooth source stands in for its neighbours, so the delay that predicts best
-    alone need not be the first.
-    """
-    chosen = question.parents.mean
-    level = max(np.log(_ONSET_LEVEL), min(map(chosen.log_p, terms)))
-    sizes = {term: chosen.model.part(term).std() for term in terms if chosen.log_p(term) <= level}
-    clear = [term for term, size in sizes.items() if size >= _ONSET_SHARE * max(sizes.values())]
-    return min(
-        node.delay for term in clear for node in term.nodes if node.channel == question.source
-    )
-
-
 def _bends(rest: Model, node: Node) -> bool:
     line, curve = (rest.log_ratio([Term((node,), width)]) for width in (CHANGE, CURVE))
     return bool(
-        f_test(np.expm1(curve - line), 1.0, CURVE - CHANGE, rest.free - CHANGE) < _ONSET_LEVEL
+        f_test(np.expm1(curve - line), 1.0, CURVE - CHANGE, rest.free - CHANGE) < _CURVED_LEVEL
     )
 
 

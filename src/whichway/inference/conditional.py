@@ -35,7 +35,8 @@ _FREQUENCIES = np.array([[1.0], [2.0]])
 _CERTAIN = 1e-7
 # A gap in a parent is filled, unless that hides this much of its chi-square. Then the row goes.
 _HIDDEN = 4.0
-_LONG_HISTORY = 3
+LONG_HISTORY = 3
+"""A history of more lags than this can mimic a source's terms."""
 
 
 class Evidence(NamedTuple):
@@ -91,7 +92,7 @@ class Parents:
         self.alone = self._begin(sample, self.response[None])
         """The model of the clock and the target's own lags."""
         self.mean = self.alone.selected()
-        driven = len(sample.past) > _LONG_HISTORY and any(map(self.mean.terms_of, self.sources))
+        driven = len(sample.past) > LONG_HISTORY and any(map(self.mean.terms_of, self.sources))
         if driven or (len(sample.past) > 1 and self.mean.bends()):
             # A history mimics the true terms so well that no one of them gains much alone. So the
             # search also starts from the terms that a single lag leaves room for.

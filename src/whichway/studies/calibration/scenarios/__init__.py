@@ -4,6 +4,7 @@ from whichway.studies.calibration.scenarios import (
     clocks,
     conditions,
     dynamics,
+    everyday,
     links,
     noises,
     records,
@@ -12,6 +13,6 @@ from whichway.studies.calibration.scenarios import (
 
 SCENARIOS = {
     name: scenario
-    for theme in (noises, clocks, records, trials, conditions, links, dynamics)
+    for theme in (noises, clocks, records, trials, conditions, links, dynamics, everyday)
     for name, scenario in theme.SCENARIOS.items()
 }
