@@ -113,7 +113,7 @@ def test_short_trials_leave_no_bias_towards_the_driven_series():
     x, y = (one[:, -7:] + random.normal(0, 3, (2000, 1)) for one in (x, y))
     trials, past = np.repeat(np.arange(2000), 6), np.array([x[:, :-1].ravel(), y[:, :-1].ravel()])
     fit = Deviations(x[:, 1:].ravel(), past[:0], past[:1], trials)
-    assert robust_p(orthonormal(fit.instruments(past[1:])), fit.left, fit.free, 0.0) > 0.01
+    assert robust_p(*fit.tested(past[1:]), fit.free, 0.0) > 0.01
     within = [
         (one - one.mean(axis=1, keepdims=True)).ravel() for one in (x[:, 1:], x[:, :-1], y[:, :-1])
     ]

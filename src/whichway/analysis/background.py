@@ -56,7 +56,7 @@ def find_clock(
 class Background:
     """A standardised series, with its own clock and the columns `shared` of everyone's.
 
-    As a target it has `only` some samples, if they are given.
+    As a target it has `only` some samples, if they are given, and a history of at most `longest`.
     """
 
     values: Array
@@ -65,6 +65,7 @@ class Background:
     shared: Array
     settings: Settings
     only: Array | None = None
+    longest: int = LONGEST_HISTORY
 
     @cached_property
     def adjusted(self) -> Array:
@@ -93,7 +94,7 @@ class Background:
         order, positions = self.settings.history, self.times.positions
         values = self.values if self.only is None else np.where(self.only, self.values, np.nan)
         if order is None:
-            longest = Lagged(values, positions, LONGEST_HISTORY)
+            longest = Lagged(values, positions, self.longest)
             enough = len(longest.rows) >= FEWEST_ROWS
             order = longest.best_order(orthonormal(self.columns[:, longest.rows])) if enough else 1
         return Lagged(values, positions, order, exactly=True)

@@ -16,7 +16,7 @@ from whichway.inference.leastsquares import f_test, in_turn, orthonormal, residu
 # A pattern is a nuisance: one too many costs a little power, and one too few a false link.
 _LEVEL = 0.05
 _HIGHEST_DEGREE, _ROWS_PER_DEGREE = 12, 25
-_MOST_ROUNDS, _MOST_HARMONICS = 8, 30
+_MOST_ROUNDS, _MOST_HARMONICS = 10, 30
 # With this many whole cycles, a period of whole steps gets a level for each of its phases.
 _CYCLES_FOR_PHASES = 10
 # Spectra have this many points for each frequency, and a line has so many neighbours on each side.
@@ -59,10 +59,11 @@ class Finder:
             before = self.clock
             if jumps and self._open and len(self.clock.jumps) < _MOST_JUMPS:
                 self._add_jump()
-            if trend and self._open:
-                self._add_trends()
-            if cycles and self._open:
-                self._add_cycle()
+            if self._open:
+                # A polynomial can mimic a slow cycle, so the better of the two goes first.
+                offers = [*(self._trends() if trend else ()), *(self._cycle() if cycles else ())]
+                if offers:
+                    self._take(min(offers, key=lambda offer: offer[0])[1])
             if self.clock == before:
                 break
         return self.clock
@@ -89,21 +90,29 @@ class Finder:
             if f_test(gains[1:].sum(), left, len(gains) - 1, self._free - 1) < _LEVEL / 5:
                 self._take(replace(self.clock, jumps=(*self.clock.jumps, jump)))
 
-    def _add_trends(self) -> None:
-        """The degree that Schwarz's criterion picks, over the record and within trials."""
-        n, most = len(self.rows), max(len(self.rows) // _ROWS_PER_DEGREE, 1)
-        kinds = {"degree": most} | {"trial_degree": self.times.typical // 4}
-        for kind, limit in list(kinds.items())[: 1 + (len(self.times.ends) > 1)]:
-            if highest := min(limit, most, _HIGHEST_DEGREE):
-                gains = self._gains(self.times.polynomial(highest, kind != "degree"))
-                squares = np.maximum(1 - np.cumsum(gains) / (self.left @ self.left), 1e-14)
-                scores = n * np.log(squares) + np.log(n) * np.cumsum(gains > 0)
-                if scores.min() < 0 and (degree := int(scores.argmin()) + 1) > getattr(
-                    self.clock, kind
-                ):
-                    self._take(replace(self.clock, **{kind: degree}))  # type: ignore[arg-type]
+    def _score(self, gain: Array, columns: Array | int) -> Array:
+        """The change in Schwarz's criterion if so many columns explain so much."""
+        n, left = len(self.rows), np.maximum(1 - gain / (self.left @ self.left), 1e-14)
+        return n * np.log(left) + np.log(n) * columns
 
-    def _add_cycle(self) -> None:
+    def _trends(self) -> Iterator[tuple[float, Clock]]:
+        """The degree that Schwarz's criterion picks, over the record and within trials."""
+        most = min(max(len(self.rows) // _ROWS_PER_DEGREE, 1), _HIGHEST_DEGREE)
+        limits = {
+            False: most,
+            True: min(most, self.times.typical // 4) * (len(self.times.ends) > 1),
+        }
+        for within, highest in limits.items():
+            if highest:
+                gains = self._gains(self.times.polynomial(highest, within))
+                scores = self._score(np.cumsum(gains), np.cumsum(gains > 0))
+                degree = int(scores.argmin()) + 1
+                found = Clock(trial_degree=degree) if within else Clock(degree)
+                joined = self.clock.joined(found, self.times.length)
+                if scores.min() < 0 and joined != self.clock:
+                    yield scores.min(), joined
+
+    def _cycle(self) -> Iterator[tuple[float, Clock]]:
         """The highest line of the errors' spectrum, or of the series' own.
 
         An autoregression all but cancels a strong cycle, which then shows only in the latter.
@@ -121,7 +130,9 @@ class Finder:
             tried[size / line] = f_test(gains.sum(), noise * self._free, 2, self._free) / share
         period = min(tried, key=tried.__getitem__, default=0)
         if tried and tried[period] < _LEVEL / 3:
-            self._take(self.clock.plus(self._with_harmonics(self._rounded(period))))
+            cycle = self._with_harmonics(self._rounded(period))
+            gains = self._gains(self.times.waves(cycle))
+            yield float(self._score(gains.sum(), (gains > 0).sum())), self.clock.plus(cycle)
 
     def _spectrum(self, values: Array) -> Array:
         placed = np.zeros(self.times.length)

@@ -7,7 +7,7 @@ from functools import cached_property, reduce
 import numpy as np
 
 from whichway.analysis import observations, sampling, trials
-from whichway.analysis.autoregression import standardised
+from whichway.analysis.autoregression import LONGEST_HISTORY, standardised
 from whichway.analysis.background import Background, find_clock
 from whichway.analysis.clock import Clock, Times
 from whichway.analysis.settings import Settings
@@ -149,17 +149,15 @@ class Prepared:
 
         # The copies of a common series in other trials are no further observations of it.
         single = times.trials == times.lengths.argmax()
+        # Measured from its own mean, a short trial seems to remember more than it does.
+        longest = min(max(times.typical // 8, 1) if self.levels else np.inf, LONGEST_HISTORY)
         return [
             Background(
-                values,
-                times,
-                clock,
-                columns(clock),
-                self.settings,
-                single if i in self.common else None,
+                values, times, clock, columns(clock), self.settings,
+                single if i in self.common else None, int(longest),
             )
             for i, (values, clock) in enumerate(zip(self._series, self._clocks, strict=True))
-        ]
+        ]  # fmt: skip
 
     @cached_property
     def own_delays(self) -> range:

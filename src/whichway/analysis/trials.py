@@ -5,13 +5,16 @@ import numpy as np
 from whichway.analysis.autoregression import Lagged
 from whichway.analysis.clock import Times
 from whichway.core.arrays import Array
-from whichway.inference.leastsquares import f_test
+from whichway.inference.leastsquares import f_test, leverages, orthonormal, robust_p
+from whichway.inference.regression import FEWEST_ROWS
 
 # With fewer trials, their mean course is mostly noise, and the clock's polynomials serve.
 _TRIALS_FOR_A_COURSE = 5
 # A series must forget its past this often in a trial, or its drift would pass for a level. A random
 # walk seems to forget it 3 times on average, and seldom more than 10.
 _MEMORIES_IN_A_TRIAL = 10
+# In trials up to this long, a second lag would leave nothing for a level to show in.
+_SHORT_TRIAL = 8
 
 
 def means(values: Array, groups: Array) -> Array:
@@ -40,18 +43,33 @@ def course_p(values: Array, times: Times) -> float:
 
 
 def levels_p(values: Array, times: Times) -> float:
-    """The p of all trials having one level: whether errors within a trial are uncorrelated.
+    """The p of all trials having one level, by the least of three tests.
 
-    This is Honda's test, on both sides, since a pooled autoregression overshoots such levels. In
-    long trials that autoregression can hide them, and an F test of the levels serves as well.
+    A pooled autoregression takes up much of such levels, and how they still show depends on the
+    trials' length and the series' memory.
     """
-    lagged = Lagged(values, times.positions, 2)
+    lagged = Lagged(values, times.positions, 1 + (times.typical > _SHORT_TRIAL))
+    if len(lagged.rows) < FEWEST_ROWS:
+        return 1.0
     left, trials = lagged.left(), times.trials[lagged.rows]
-    return min(_honda(left, trials), _f_of_levels(lagged, left, trials, times.typical))
+    plain = _honda(left, trials), _f_of_levels(lagged, left, trials, times.typical)
+    return 2 * min(*plain, _running_mean_p(values, lagged, left, times))
+
+
+def _running_mean_p(values: Array, lagged: Lagged, left: Array, times: Times) -> float:
+    """Whether the mean of a trial so far adds to its last values."""
+    seen, starts = ~np.isnan(values), times.steps - times.positions
+    sums, counts = (np.append(0, np.cumsum(one)) for one in (np.where(seen, values, 0), seen))
+    rows, basis = lagged.rows, lagged.basis()
+    so_far = (sums[rows] - sums[starts[rows]]) / (counts[rows] - counts[starts[rows]])
+    return robust_p(
+        orthonormal(so_far[None], basis), left, len(rows) - len(basis), leverages(basis)
+    )
 
 
 def _f_of_levels(lagged: Lagged, left: Array, trials: Array, length: int) -> float:
-    if length <= _MEMORIES_IN_A_TRIAL or not len(left):
+    """The F test of the levels, for trials that are long beside the series' memory."""
+    if length <= _MEMORIES_IN_A_TRIAL:
         return 1.0
     future, *past = (one - means(one, trials) for one in (lagged.future, *lagged.past))
     slopes = np.linalg.lstsq(np.transpose(past), future)[0]
@@ -62,6 +80,7 @@ def _f_of_levels(lagged: Lagged, left: Array, trials: Array, length: int) -> flo
 
 
 def _honda(left: Array, trials: Array) -> float:
+    """Honda's test that errors within a trial are uncorrelated, on both sides."""
     sums, squares, fourths = (np.bincount(trials, left**power) for power in (1, 2, 4))
     variance = 2 * (squares**2 - fourths).sum()
     excess = (sums**2 - squares).sum()

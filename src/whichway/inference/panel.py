@@ -9,6 +9,7 @@ deviations of Arellano and Bover.
 import numpy as np
 
 from whichway.core.arrays import Array
+from whichway.inference.leastsquares import orthonormal, residual
 
 
 def from_past(columns: Array, trials: Array) -> Array:
@@ -54,3 +55,15 @@ class Deviations:
         """Instruments for further columns, which no error in the fitted coefficients can reach."""
         behind = self._behind(columns)
         return behind - behind @ self._given.T @ self._inverse @ self._instruments
+
+    def tested(self, columns: Array) -> tuple[Array, Array]:
+        """Orthonormal instruments for `columns`, and a residual to test them against.
+
+        Its part along them is that of `left`. The rest, which gives the variance, is from least
+        squares: a persistent series has weak instruments, and their fit can be far off. Least
+        squares fits too well, by the bias that the instruments avoid, and is scaled up for that.
+        """
+        added = orthonormal(self.instruments(columns))
+        fitted = orthonormal(np.concatenate([self._given, self.ahead(columns)]))
+        errors = residual(self.left, fitted) * np.sqrt(len(self.kept) / max(len(self.left), 1))
+        return added, residual(errors, added) + added @ self.left @ added

@@ -26,6 +26,8 @@ from whichway.inference.saddlepoint import saddlepoint_p
 
 FEWEST_ROWS = 15
 _WORTH_A_SADDLEPOINT = 0.2
+# A clock biases a z by about its columns over √n. An echo is followed for so many steps at most.
+_NEGLIGIBLE_CLOCK, _LONGEST_ECHO = 0.1, 100
 
 
 class Sample(NamedTuple):
@@ -119,6 +121,16 @@ class Design:
         last = np.where(sample.weights > 0, sample.past[0], 0)
         return level, float(level @ ((self.responses[0] - last) * sample.weights))
 
+    @cached_property
+    def leak(self) -> Array | None:
+        """How much of each later row the clock's fit puts into a row, if that could matter."""
+        clock, rows = self.sample.clock, len(self.rows)
+        if len(clock) < _NEGLIGIBLE_CLOCK * rows**0.5:
+            return None
+        basis, reach = orthonormal(clock * self.sample.weights), min(rows // 10, _LONGEST_ECHO)
+        power = (abs(np.fft.rfft(basis, basis.shape[1] + 16 * (reach // 16 + 1))) ** 2).sum(axis=0)
+        return np.append(0, np.fft.irfft(power)[1 : reach + 1] / rows)
+
     def empty(self) -> "Model":
         """The model with no terms."""
         return Model(self, (), self.basis[:0], self.left_products[:0], np.empty((0, 0)))
@@ -158,6 +170,18 @@ class Model:
     @cached_property
     def squares(self) -> Array:
         return np.maximum(np.vecdot(self.left, self.left), 1e-300)
+
+    @cached_property
+    def unbiased(self) -> Array:
+        """`left`, for testing a column that the target drives (Hahn and Kuersteiner 2002).
+
+        The clock is fitted to later rows too. So projecting it out puts some of a column's future,
+        which knows this row's error, into this row. What is added here cancels that on average.
+        """
+        if (leak := self.design.leak) is None:
+            return self.left
+        earlier = np.array([np.convolve(one, leak)[: len(one)] for one in self.left])
+        return self.left + earlier * (self.design.sample.weights > 0)
 
     @cached_property
     def leverage(self) -> Array:
@@ -241,9 +265,10 @@ class Model:
         design, columns = self.design, self.design.columns(terms)
         if design.sample.levels:
             fit = self.deviations
-            added = orthonormal(fit.instruments(columns[:, design.rows]))
-            return robust_p(added, fit.left, fit.free, 0.0, self._kept_clusters)
-        added, left = self.beyond(columns), self.left[response]
+            return robust_p(
+                *fit.tested(columns[:, design.rows]), fit.free, 0.0, self._kept_clusters
+            )
+        added, left = self.beyond(columns), self.unbiased[response]
         p = robust_p(added, left, self.free, self.leverage, design.clusters)
         if design.sample.events and len(added) == 1 and SMALLEST_P < p < _WORTH_A_SADDLEPOINT:
             square = float(added[0] @ left) ** 2
@@ -272,7 +297,7 @@ class Model:
         design, column = self.design, self.design.columns([Term((node,))])
         if design.sample.levels:
             fit, column = self.deviations, column[:, design.rows]
-            added, left = orthonormal(fit.instruments(column)), fit.left
+            added, left = fit.tested(column)
             column, leverage, clusters = fit.ahead(column), 0.0, self._kept_clusters
         else:
             added, left = self.beyond(column), self.left[0]
