@@ -40,6 +40,7 @@ def write_figure(means: pd.DataFrame, paths: Paths) -> Figure:
             pair[0].set_yscale("log")
         else:
             pair[0].set_ylim(-0.05, 1.05)
+            pair[0].set_yticks([0, 0.5, 1])
     top = 1 - 0.22 / figure.get_figheight()
     figure.legend(handles=axes[0].lines, loc="upper center", bbox_to_anchor=(0.5, top), ncols=6)
     return save(figure, paths)
