@@ -165,3 +165,10 @@ def test_twin_sources_are_named_when_neither_can_be_preferred():
     assert [one.kind for one in result.verdicts] == ["moving together", *["cannot tell"] * 2]
     assert "y is driven by a or by b" in result.verdicts[1].text
     assert "too alike" in str(result)
+
+
+def test_a_series_that_is_seldom_observed_can_still_move_with_another():
+    x, y = noise(2, 900)
+    result = ww.analyse({"x": x, "y": np.repeat((x + y)[::3], 3)})
+    assert "600 held values" in result.choices["y"]
+    assert (result.links, result.same_step) == ([], [("x", "y")])

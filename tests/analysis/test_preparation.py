@@ -78,3 +78,12 @@ def test_noise_and_chaos_seldom_seem_to_follow_the_clock():
     pairs = [(noise(seed), ww.systems.henon_uni(T, 0, seed=seed)[0]) for seed in range(30)]
     said = [text for x, y in pairs for text in ww.analyse({"x": x, "y": y}).choices.values()]
     assert sum("allowed for" in text for text in said) <= 9
+
+
+def test_many_spikes_are_events_and_not_glitches():
+    random = np.random.default_rng(0)
+    x, y = 0.01 * random.normal(size=(2, 5000))
+    x[random.choice(5000, 20)] += random.uniform(20, 50, 20)
+    result = ww.analyse({"x": x, "y": y + np.roll(x, 2)})
+    assert result.links == [("x", "y")]
+    assert "outlier" not in result.choices["x"]

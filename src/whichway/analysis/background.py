@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from whichway.analysis import patterns
-from whichway.analysis.autoregression import LONGEST_HISTORY, Lagged
+from whichway.analysis.autoregression import LONGEST_HISTORY, Lagged, standardised
 from whichway.analysis.clock import Clock, Times
 from whichway.analysis.settings import Settings
 from whichway.core.arrays import Array
@@ -105,6 +105,20 @@ class Background:
         return residual(self.lagged.future, self.lagged.basis(self.columns[:, self.lagged.rows]))
 
     @property
+    def surprises(self) -> Array:
+        """What the clock and the last known value leave of each sample, however long ago that was.
+
+        They serve within one step, for a series that is observed too seldom to be a target.
+        """
+        seen, out = np.flatnonzero(~np.isnan(self.values)), np.full(len(self.values), np.nan)
+        following = np.diff(self.times.trials[seen]) == 0
+        rows, before = seen[1:][following], seen[:-1][following]
+        if len(rows) >= FEWEST_ROWS + len(self._own):
+            basis = orthonormal(np.concatenate([self._own[:, rows], self.values[None, before]]))
+            out[rows] = standardised(residual(self.values[rows], basis))
+        return out
+
+    @property
     def testable(self) -> bool:
         rows = len(self.lagged.rows)
         return rows >= max(FEWEST_ROWS, self.lagged.order + len(self.columns) + FEWEST_ROWS // 2)
@@ -160,6 +174,8 @@ class Background:
     @cached_property
     def weights(self) -> Array:
         """The inverse of the spread that the clock, the level and the last errors predict."""
+        if not self.testable:
+            return np.zeros(len(self.values))
         rows, sizes = self.lagged.rows, abs(self.left) / abs(self.left).mean()
         level = self.lagged.past[:1]
         memory = recent(np.sqrt(sizes), np.ones(len(rows)), self.times.positions[rows])

@@ -14,7 +14,7 @@ from whichway.analysis.preparation import Prepared
 from whichway.analysis.settings import Settings
 from whichway.analysis.target import Findings, examine
 from whichway.analysis.together import together
-from whichway.analysis.weighting import reweight
+from whichway.analysis.weighting import reweight, same_step_p
 from whichway.core.parallel import spread
 from whichway.core.progress import Report
 from whichway.inference.conditional import Evidence
@@ -114,14 +114,18 @@ def infer(
         found = spread(lambda target: one_target(target, group), group, rows=work)
         findings = dict(zip(group, found, strict=True))
         reweight(findings, data.delays, data.curved, settings.alpha)
-        moving = together(np.array([one.innovations for one in found]))
+        moving = together(np.array([one.winsorised for one in found]))
         evidence = rivals.weighed(data, findings, bool(moving.factor))
+        p = same_step_p(moving, findings, settings.alpha)
+        for one in found:
+            # Pair by pair, these would add up to the square of the series.
+            one.innovations, one.winsorised, one.without = np.empty(0), np.empty(0), {}
         with lock:
             network.evidence |= evidence
             network.findings |= {way: findings[way[1]] for way in evidence}
             network.factor = moving.factor
             for i, j in combinations(range(len(group)), 2):
-                network.same_step[group[i], group[j]] = moving.correlation[i, j], moving.p[i, j]
+                network.same_step[group[i], group[j]] = moving.correlation[i, j], p[i, j]
 
     work = data.times.length * len(groups[0]) // 8 if groups else 0
     progress(0, total)

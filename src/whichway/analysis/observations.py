@@ -11,8 +11,8 @@ from whichway.core.arrays import Array
 _EXCESS = 3
 # A value that starts this share of the runs is a state of the series, as 0 is of rain.
 _STATE = 0.1
-# At most this share of the values at each end, or three, can be isolated outliers.
-_ISOLATED = 0.005
+# So many outliers at either end are too few to show a link. More are events, and may be the signal.
+_ISOLATED = 5
 # Twice the log likelihood ratio that is taken as decisive (Kass and Raftery 1995).
 _DECISIVE = 10
 # A logarithm beyond this would overflow a square.
@@ -30,13 +30,17 @@ def observed(values: Array, positions: Array) -> tuple[Array, list[str]]:
 
 
 def _suspects(values: Array, positions: Array) -> Iterator[tuple[Array, str]]:
+    """Each kind in turn, among the values that the caller has not blanked by then."""
     distinct, levels = np.unique(values, return_inverse=True)
     distinct = distinct[~np.isnan(distinct)]
     if len(distinct) < 3:
         return
-    steps = np.where(positions > 0, np.diff(values, prepend=np.nan), np.nan)
-    yield _held(steps, levels), "held value{}"
-    yield _interpolated(steps, float(np.median(np.diff(distinct)))), "interpolated value{}"
+
+    def steps() -> Array:
+        return np.where(positions > 0, np.diff(values, prepend=np.nan), np.nan)
+
+    yield _held(steps(), levels), "held value{}"
+    yield _interpolated(steps(), float(np.median(np.diff(distinct)))), "interpolated value{}"
     yield _outlying(values), "isolated outlier{}"
 
 
@@ -64,10 +68,9 @@ def _interpolated(steps: Array, resolution: float) -> Array:
 def _outlying(values: Array) -> Array:
     """The few values that lie beyond all the others by half their range. One could decide a fit."""
     seen = np.sort(values[~np.isnan(values)])
-    few = max(int(_ISOLATED * len(seen)), 3)
-    if len(seen) < 10 * few or seen[few] == seen[-1 - few]:
+    if len(seen) < 10 * _ISOLATED or seen[_ISOLATED] == seen[-1 - _ISOLATED]:
         return np.zeros(len(values), bool)
-    low, high = seen[few], seen[-1 - few]
+    low, high = seen[_ISOLATED], seen[-1 - _ISOLATED]
     return abs(values - (low + high) / 2) > high - low
 
 

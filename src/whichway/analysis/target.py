@@ -11,6 +11,7 @@ from whichway.analysis.methods import Method
 from whichway.analysis.preparation import Prepared
 from whichway.core.arrays import Array
 from whichway.inference.conditional import Evidence, Parents, Question, regression_test
+from whichway.inference.leastsquares import residual
 from whichway.inference.nodes import CHANGE, Term
 from whichway.inference.permutation import IndexTest
 from whichway.inference.regression import Model
@@ -20,6 +21,8 @@ from whichway.inference.regression import Model
 # it spends its resolution on the source, and little on the target's state.
 _KSG_STATE = 0.1
 KSG_DELAYS, KSG_ROWS = 5, 20_000
+# Innovations are winsorised at this many mean magnitudes: 3.2 standard deviations of a Gaussian.
+_CLIP = 4
 # A surrogate test stops when its corrected p is this many times alpha.
 _HOPELESS = 4
 
@@ -30,8 +33,9 @@ class Findings:
 
     Attributes
     ----------
-    innovations
-        What the model leaves of each sample, in its spread, and NaN where it has no row.
+    innovations, winsorised
+        What the model leaves of each sample, in its spread, and NaN where it has no row; and the
+        same without its outliers.
     nonlinear
         Whether the target depends on its own past in a nonlinear way.
     alone
@@ -46,6 +50,7 @@ class Findings:
 
     evidence: dict[str, dict[int, Evidence]]
     innovations: Array
+    winsorised: Array
     history: int = 0
     nonlinear: bool = False
     alone: dict[int, float] = field(default_factory=dict)
@@ -68,17 +73,18 @@ def examine(
     sample = data.sample(target) if background.testable else None
     if sample is None or not sample.enough:
         nothing = dict.fromkeys(sources, Evidence(note="too few complete rows"))
-        return Findings(
-            {name: dict(nothing) for name in methods}, np.full(data.times.length, np.nan)
-        )
+        left = background.surprises
+        return Findings({name: dict(nothing) for name in methods}, left, left)
     own = range(1, settings.history + 1) if settings.history else data.own_delays
     delays = {target: own} | dict.fromkeys(data.conditions, data.own_delays)
     delays |= dict.fromkeys(sources, data.delays)
     response = data.timeline.vector(background.response)
     parents = Parents(sample, target, delays, response, data.conditions, required)
+    model = parents.mean.model
     found = Findings(
-        {}, _innovations(parents.mean.model), len(sample.past), parents.mean.bends(target)
-    )
+        {}, _innovations(model), _innovations(model, winsorised=True),
+        len(sample.past), parents.mean.bends(target),
+    )  # fmt: skip
 
     questions = [parents.question(source) for source in sources]
     clear, regressed = settings.alpha / tests / 10, {}
@@ -127,10 +133,14 @@ def _by_index(
     return test(question, list(dict.fromkeys(delays + [regressed.delay] * known)), known)
 
 
-def _innovations(model: Model) -> Array:
-    design = model.design
-    left = np.where(design.sample.weights > 0, model.left[0], np.nan)[design.timeline.places]
-    return left / np.sqrt(model.squares[0] / len(design.rows))
+def _innovations(model: Model, winsorised: bool = False) -> Array:
+    design, left = model.design, model.left[0]
+    if winsorised:
+        # Clipping skewed errors gives them a mean that follows the conditions, which goes again.
+        reach = _CLIP * abs(left).sum() / len(design.rows)
+        left = residual(left.clip(-reach, reach), design.basis, model.basis)
+    left = np.where(design.sample.weights > 0, left, np.nan)[design.timeline.places]
+    return left / (np.nanstd(left) or 1)
 
 
 def _curved_p(question: Question) -> float:

@@ -22,7 +22,7 @@ class Together(NamedTuple):
     Attributes
     ----------
     correlation, p
-        The partial correlation given the neighbours of both, and its p.
+        The partial correlation given the neighbours that explain most of it, and its p.
     factor
         The share of the variance that one factor has, if it moves most series; or else 0.
     """
@@ -56,14 +56,10 @@ def together(innovations: Array) -> Together:
             found[i, j] = found[j, i] = p[i, j] if shared[i, j] >= 5 else np.nan
             continue
         rows = seen[i] & seen[j]
-        tests = [
-            _partial(values[i, rows], values[j, rows], values[sorted(others - {i, j})][:, rows])
-            for others in {frozenset(), frozenset(neighbours[i]), frozenset(neighbours[j])}
-        ]
-        # Dependence that any set explains is not direct. That includes the empty set: two causes
-        # of a third series become dependent only once it is given.
-        found[i, j] = found[j, i] = max(SMALLEST_P, *(test[0] for test in tests))
-        correlation[i, j] = correlation[j, i] = min((test[1] for test in tests), key=abs)
+        given = _separating(plain, i, j, [neighbours[i] - {j}, neighbours[j] - {i}])
+        own, r = _partial(values[i, rows], values[j, rows], values[given][:, rows])
+        found[i, j] = found[j, i] = max(own, SMALLEST_P)
+        correlation[i, j] = correlation[j, i] = r
     return Together(correlation, found, _factor(plain, shared))
 
 
@@ -84,6 +80,25 @@ def _neighbours(correlations: Array, shared: Array, series: int, level: float) -
         chosen.add(best)
         left = left - np.outer(left[best], left[best]) / left[best, best]
     return chosen
+
+
+def _separating(correlations: Array, a: int, b: int, neighbours: list[set[int]]) -> list[int]:
+    """The set of either's neighbours that leaves least of their dependence, as in the PC algorithm.
+
+    Small sets are tried as well as whole ones: two causes of a third series become dependent only
+    once it is given.
+    """
+    best, least = list[int](), np.inf
+    for size in sorted({0, 1, 2, *map(len, neighbours)}):
+        sizable = [sorted(own) for own in neighbours if size <= 2 or size == len(own)]
+        if sets := sorted({subset for own in sizable for subset in combinations(own, size)}):
+            places = np.array([(a, b, *subset) for subset in sets])
+            blocks = correlations[places[:, :, None], places[:, None, :]]
+            inverse = np.linalg.inv(blocks + 1e-9 * np.eye(size + 2))
+            left = inverse[:, 0, 1] ** 2 / abs(inverse[:, 0, 0] * inverse[:, 1, 1])
+            if left.min() < least:
+                best, least = list(sets[left.argmin()]), left.min()
+    return best
 
 
 def _partial(a: Array, b: Array, given: Array) -> tuple[float, float]:

@@ -1,13 +1,17 @@
-"""Giving more of the error rate to the delays and the form that a network's clear links have.
+"""Giving more of the error rate to tests that resemble a network's clear findings.
 
-This is the cross-weighting of Ignatiadis and Huber (2021). A target's shares are learned from the
-other targets alone, so its own tests keep their level.
+This is the cross-weighting of Ignatiadis and Huber (2021). A test's share is learned from other
+tests alone, so it keeps its level.
 """
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
 from whichway.analysis.target import Findings
+from whichway.analysis.together import Together
+from whichway.core.arrays import Array
 from whichway.inference.conditional import Evidence, line_share
 from whichway.inference.dictionary import delay_shares
 from whichway.inference.nodes import LINE
@@ -49,6 +53,28 @@ def reweight(
                 # A p above alpha was not looked at closely enough to be lowered.
                 if gain < 1 or one.p <= alpha:
                     by_source[source] = one._replace(p=min(max(one.p / gain, SMALLEST_P), 1.0))
+
+
+def same_step_p(moving: Together, findings: Mapping[int, Findings], alpha: float) -> Array:
+    """The p-values within one step, weighted by the other pairs' signs and by lagged evidence.
+
+    A link that is about as fast as the sampling shows in both, and the two tests are independent.
+    """
+    place = {series: place for place, series in enumerate(findings)}
+    hinted = np.zeros(moving.p.shape, bool)
+    for target, found in findings.items():
+        for source in found.without:
+            hinted[place[source], place[target]] = hinted[place[target], place[source]] = True
+    pairs = np.triu(moving.p <= 1, 1)
+    clear = (moving.p * pairs.sum() <= alpha) & (pairs | pairs.T)
+    positive = moving.correlation > 0
+    # Laplace's rule of succession, on the clear pairs other than this one.
+    alike = np.where(positive, (clear & positive).sum(), (clear & ~positive).sum()) / 2 - clear
+    weights = 2 * (alike + 1) / (clear.sum() / 2 - clear + 2)
+    if hinted[pairs].any():
+        # Half the error rate is shared by all pairs, and half by those with a hint.
+        weights *= (1 + hinted / hinted[pairs].mean()) / 2
+    return np.minimum(moving.p / weights, 1)
 
 
 def _is_line(one: Evidence) -> bool:
