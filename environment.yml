@@ -10,7 +10,7 @@ dependencies:
   - matplotlib-base>=3.9
   - netcdf4>=1.7
   - networkx>=3.3
-  - numba>=0.62
+  - numba>=0.62,<0.69
   - numpy>=2.0
   - pandas>=2.2
   - pooch>=1.9.0

@@ -1,16 +1,15 @@
 """The one way in which functions are compiled: lazily, cached on disk, and without the GIL."""
 
-import functools
 import logging
 import time
-import zlib
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import event
+
+from whichway.core.codecache import cache_for
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -23,20 +22,12 @@ _njit: Any = numba.njit
 np.empty(31 << 20, np.uint8)
 
 
-@functools.cache
-def _kernels_checksum() -> int:
-    here = Path(__file__)
-    files = [here, here.with_name("embedding.py"), *sorted(here.with_name("kernels").glob("*.py"))]
-    return zlib.crc32(b"".join(file.read_bytes() for file in files))
-
-
 def kernel(function: Function) -> Function:
     """Compile `function` on its first call, with strict IEEE arithmetic."""
-    # Numba drops a cache entry only when the function's own file changes, and would keep stale
-    # copies of kernels inlined from other files. Cache files are named after the qualified name.
-    function.__qualname__ += f"_{_kernels_checksum():08x}"
-    compile_ = _njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
-    return cast(Function, compile_(function))
+    dispatcher = _njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    # As `cache=True` does, with Numba's own class.
+    dispatcher._cache = cache_for(function)
+    return cast(Function, dispatcher)
 
 
 def inline(function: Function) -> Function:
