@@ -50,3 +50,8 @@ def test_taming_keeps_the_order():
     values = np.random.default_rng(2).standard_cauchy((500, 2))
     assert (np.argsort(compress_tails(values), axis=0) == np.argsort(values, axis=0)).all()
     assert abs(compress_tails(values)).max() < 15
+
+
+def test_products_are_asked_for_in_full_precision():
+    matrix = np.ones((2, 2), np.float32)
+    assert "HIGHEST" in network.compiled(lambda a: a @ a).lower(matrix).as_text()

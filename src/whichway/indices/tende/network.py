@@ -26,7 +26,16 @@ _WARM_UP = 30
 _STRONGEST_INPUT = 6.0
 _ADAM = optax.scale_by_adam(b1=0.9, b2=0.99)
 
-compiled = functools.partial(jax.jit, compiler_options={"xla_cpu_prefer_vector_width": 512})
+
+def compiled(function: Callable[..., Any], **options: Any) -> Any:
+    """`jax.jit`, in full float32: by default a GPU multiplies matrices with fewer bits."""
+
+    @functools.wraps(function)
+    def precise(*arguments: Any, **named: Any) -> Any:
+        with jax.default_matmul_precision("highest"):
+            return function(*arguments, **named)
+
+    return jax.jit(precise, compiler_options={"xla_cpu_prefer_vector_width": 512}, **options)
 
 
 def layers(random: np.random.Generator, count: int, sizes: list[int]) -> Layers:
