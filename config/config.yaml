@@ -144,6 +144,8 @@ tende:
   independent_T: 1200
   # The path or URL of Santa Fe data set B, which is not ours to distribute.
   santa_fe: null
+  # Of the numbers that are used, and not of the file.
+  santa_fe_sha256: e5a13b08e2ceba96976eca2316e828e0bc8a002de432aad63635cb0129ddf55d
   source_histories: [2, 4, 6, 8, 10]
   target_history: 2
 

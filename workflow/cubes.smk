@@ -2,5 +2,6 @@
 
 
 include: "rules/common.smk"
+include: "rules/freshness.smk"
 include: "rules/simulate.smk"
 include: "rules/estimate.smk"

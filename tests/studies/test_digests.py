@@ -1,6 +1,7 @@
+import numpy as np
 import pytest
 
-from whichway.studies.digests import code_digest
+from whichway.studies.digests import SourceChanged, code_digest
 
 SOURCES = {
     "__init__.py": "from toy import apart",
@@ -54,6 +55,21 @@ def test_a_digest_follows_imports_and_nothing_else(tmp_path, name, expected):
         if code_digest(name, package=package) != before:
             noticed.add(file)
     assert noticed == expected
+
+
+def test_a_digest_holds_the_versions_that_can_change_a_value():
+    versions = code_digest("indices.te_ksg").versions
+    assert versions["numpy"] == np.__version__
+    assert {"numba", "llvmlite"} <= set(versions)
+    assert not {"jax", "matplotlib", "pandas", "rich", "snakemake"} & set(versions)
+
+
+def test_a_digest_notices_a_version_that_has_changed_since(monkeypatch):
+    made_from = code_digest("indices.te_ksg")
+    made_from.check()
+    monkeypatch.setitem(made_from.versions, "llvmlite", "0.1")
+    with pytest.raises(SourceChanged, match="llvmlite changed during the run"):
+        made_from.check()
 
 
 def test_an_unknown_module_is_refused():

@@ -1,5 +1,5 @@
 from dataclasses import replace
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pytest
 
@@ -28,6 +28,17 @@ def test_estimates_outrank_simulations_and_cheap_experiments_go_first(planned, t
     order = [plan.priority(shard, method) for shard in shards for method in ("ctir", "te_hist")]
     order += [plan.priority(shard) for shard in shards]
     assert order == sorted(set(order), reverse=True)
+
+
+def test_names_have_forward_slashes_on_windows(planned, monkeypatch):
+    class WindowsPath(PureWindowsPath):
+        def glob(self, pattern):
+            return [self / pattern.replace("*", "0")]
+
+    monkeypatch.setattr("whichway.studies.plan.Path", WindowsPath)
+    plan = Plan([planned], "results/study")
+    names = plan.estimates(planned) + plan.inputs(planned.shards()[0], 0)
+    assert all(name.startswith("results/study/") and "\\" not in name for name in names)
 
 
 def test_a_resumed_run_keeps_its_series_and_drops_outdated_ones(planned, tmp_path):

@@ -1,5 +1,6 @@
 """A copy of the project with toy indices plugged in, and a finished run in it."""
 
+import json
 import os
 import re
 import shutil
@@ -9,6 +10,8 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+import yaml
+from snakemake.utils import update_config
 
 from whichway.cubes import open_cube
 
@@ -56,13 +59,24 @@ class Project:
         return subprocess.run(
             [*command, *(["--configfile", config] if config else []), *arguments],
             cwd=self.folder,
-            env=os.environ | {"PYTHONPATH": str(self.folder / "src"), "FAULT": fault},
+            env=self._variables() | {"FAULT": fault},
             # A fault may kill the whole process group.
             start_new_session=True,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
         )
+
+    def python(self, code, changes):
+        """Run `code`, which reads the paper's config with `changes` from its input."""
+        config = yaml.safe_load((self.folder / "config/config.yaml").read_text(encoding="utf-8"))
+        update_config(config, changes)
+        command, given = [sys.executable, "-c", code], json.dumps(config).encode()
+        subprocess.run(command, input=given, cwd=self.folder, env=self._variables(), check=True)
+
+    def _variables(self):
+        path = os.pathsep.join(str(self.folder / name) for name in ("src", "site-packages"))
+        return os.environ | {"PYTHONPATH": path}
 
     def jobs(self, *arguments, **options):
         """Run, and count the jobs: estimates by their index, others by their rule."""

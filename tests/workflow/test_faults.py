@@ -36,6 +36,7 @@ def assert_recovered(project, finished):
     ("fault", "whole", "repeated"),
     [
         ("kill-before *.f64", 0, {"simulate": 1, "first": 1, "second": 1}),
+        ("kill-after *.f64", 0, {"simulate": 1, "first": 1, "second": 1}),
         ("kill-before */second.*.npz", 1, {"second": 1}),
         ("kill-after */second.*.npz", 2, {"second": 1}),
         ("kill-before *.nc", 2, {}),

@@ -13,6 +13,11 @@ from whichway.studies.paper.catalogue import CAPTIONS
 
 ROOT = Path(__file__).parents[2]
 
+WITHOUT_SLURM = """
+import importlib.util
+find = importlib.util.find_spec
+importlib.util.find_spec = lambda name, *rest: None if "slurm" in name else find(name, *rest)
+"""
 IMPORTER = """
 module whichway:
     snakefile: "workflow/Snakefile"
@@ -56,11 +61,27 @@ def test_the_manifest_lists_what_the_workflow_bundles(finished):
 
 
 def test_the_cluster_profile_has_work_for_hundreds_of_cores(finished):
+    pytest.importorskip("snakemake_executor_plugin_slurm")
     done = finished.call("--dry-run", "--profile", "profiles/slurm", config=None)
     assert int(re.search(r"^estimate +(\d+)", done.stdout, re.MULTILINE)[1]) > 900
     assert set(re.findall(r"simulations=(\d+)", done.stdout)) == {"0"}
     jobs = re.findall(r"resources: .*", done.stdout)
     assert sum("mem_mb=" not in job or "runtime=" not in job for job in jobs) <= 1
+
+
+def test_without_the_plugin_the_cluster_profile_names_the_extra(project):
+    project.append("src/sitecustomize.py", WITHOUT_SLURM)
+    done = project.call("--dry-run", "--profile", "profiles/slurm")
+    assert done.returncode != 0
+    assert "uv sync --extra slurm" in done.stdout
+
+
+def test_without_whichway_the_workflow_lints_and_says_what_to_install(project):
+    project.append("src/sitecustomize.py", "import sys\nsys.modules['whichway'] = None")
+    assert project.call("--lint", targets=()).returncode == 0
+    done = project.call(targets=())
+    assert done.returncode != 0
+    assert "Install it with `uv sync`" in done.stdout
 
 
 def test_another_workflow_imports_ours_with_a_partial_config(finished, project):

@@ -114,7 +114,9 @@ def test_the_example_is_in_the_cubes_and_tables(results):
     table3 = pd.read_csv(results / "tables/table3.csv", index_col=["method", "column"])
     assert table3.loc["mine", "scale_x"].tolist() == pytest.approx([0, 1], abs=1e-6)
     assert "| mine | lag | 1 |" in (results / "tables/tableS1.md").read_text()
-    assert (results / "verification.ok").exists()
+    # No published value is of these indices.
+    assert (results / "verification.txt").read_text() == "Verification compared nothing.\n"
+    assert not (results / "verification.ok").exists()
 
 
 @pytest.mark.parametrize("name", ["figure2", "figure3", "figure4a", "figureS1"])

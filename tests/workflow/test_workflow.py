@@ -83,6 +83,26 @@ def test_figures_survive_a_failed_verification_and_are_redrawn_alone(project):
     assert jobs == {"draw_figure": 2, "verify": 1, "all": 1}
 
 
+def test_numbers_within_a_config_value_are_numbers(finished, project):
+    project.jobs("--config", "only=[linear]", "options={first: {shift: 8}}")
+    change = (project.values() - finished.values()).sel(direction="xy", method_name="first")
+    assert change.values == pytest.approx(8)
+
+
+def test_another_shard_size_leaves_finished_cubes_alone(finished):
+    assert finished.jobs("--dry-run", "--config", "shard_points=300") == {}
+
+
+def test_a_source_edited_during_a_run_stops_its_job(project):
+    source, edit = project.folder / "toys/first.py", "Path('toys/shared.py').write_text('SCALE=5')"
+    source.write_text(source.read_text().replace("return", f"{edit}; return"))
+    # Without the trial of new plug-ins, it is the job that makes the edit.
+    done = project.call("--no-hooks", "--config", "only=[linear]")
+    assert done.returncode != 0
+    assert "shared.py changed during the run" in done.stdout
+    assert len(list(project.folder.glob("results/tiny/estimates/linear/0/first.*"))) == 1
+
+
 def test_a_mistyped_key_stops_the_run(finished):
     done = finished.call("--config", "shard_pionts=5")
     assert done.returncode != 0

@@ -48,7 +48,7 @@ rule draw_audit:
         mem_mb=per_attempt(2000),
         runtime=per_attempt(BRIEF),
     params:
-        code=code_of("studies.paper.audit"),
+        made_from=code_of("draw_audit"),
     script:
         "../scripts/draw_audit.py"
 
@@ -74,7 +74,7 @@ rule tabulate_audit:
         mem_mb=per_attempt(1000),
         runtime=per_attempt(BRIEF),
     params:
-        code=code_of("studies.paper.audit"),
+        made_from=code_of("tabulate_audit"),
     script:
         "../scripts/tabulate_audit.py"
 

@@ -22,6 +22,6 @@ rule calibration:
         mem_mb=per_attempt(1000),
         runtime=per_attempt(BRIEF),
     params:
-        code=code_of("studies.calibration"),
+        made_from=code_of("calibration"),
     script:
         "../scripts/calibration.py"

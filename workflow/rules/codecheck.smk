@@ -21,6 +21,6 @@ rule codecheck:
         mem_mb=per_attempt(1000),
         runtime=per_attempt(BRIEF),
     params:
-        code=code_of("studies.paper.codecheck"),
+        made_from=code_of("codecheck"),
     script:
         "../scripts/codecheck.py"

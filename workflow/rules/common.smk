@@ -8,7 +8,8 @@ from snakemake.utils import update_config, validate
 import whichway
 from whichway.studies.experiments.settings import ConfigError
 from whichway.studies.paper.config import experiments
-from whichway.studies.digests import code_digest
+from whichway.studies.digests import script_digest
+from whichway.studies.overrides import retype
 from whichway.studies.plan import ESTIMATES, SERIES, Plan
 
 
@@ -25,6 +26,7 @@ def over_defaults(changes):
 
 DEFAULTS = shipped_config("config")
 CORRECTIONS = shipped_config("corrected")
+retype(config, workflow.config_settings.config)
 # A module that is given a config skips `configfile:`, and would have to be given every key.
 config.update(over_defaults(config))
 validate(config, "../schemas/config.schema.yaml")
@@ -35,11 +37,18 @@ CUBE = f"{RESULTS}/{{folder}}cubes/{{experiment}}.nc"
 STUDIES = {"": lambda config: experiments(config).values()}
 
 
+def script_text(name, rules=workflow.current_basedir):
+    # Snakemake runs the copy that this puts in its cache, whatever becomes of the original.
+    with workflow.sourcecache.open(rules.join(f"../scripts/{name}.py")) as script:
+        return script.read()
+
+
 @cache
 def plan(folder):
     # On demand: one target must not fail on, or wait for, the design of another.
     try:
-        return Plan(STUDIES[folder](config), f"{RESULTS}/{folder}")
+        scripts = "".join(map(script_text, ["simulate", "perturb", "estimate"]))
+        return Plan(STUDIES[folder](config), f"{RESULTS}/{folder}", scripts)
     except ConfigError as error:
         raise WorkflowError(f"Error in the config at {error}") from None
 
@@ -76,10 +85,10 @@ def per_attempt(amount):
     return lambda wildcards, attempt: amount * attempt
 
 
-def code_of(name):
+def code_of(script):
     # Hashed once, and only if the rule is needed.
-    hashed = cache(code_digest)
-    return lambda wildcards: hashed(name)
+    hashed = cache(lambda: script_digest(script_text(script).encode()))
+    return lambda wildcards: hashed()
 
 
 def series_file(stage):
@@ -99,6 +108,10 @@ def job_of(wildcards):
 
 def shard_of(wildcards):
     return job_of(wildcards)[0]
+
+
+def shard_digest(wildcards):
+    return plan(wildcards.folder).digest(*job_of(wildcards))
 
 
 def shard_priority(wildcards):

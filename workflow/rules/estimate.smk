@@ -17,6 +17,7 @@ rule estimate:
         runtime=shard_minutes,
     params:
         shard=shard_of,
+        made_from=shard_digest,
     script:
         "../scripts/estimate.py"
 
@@ -38,7 +39,8 @@ rule assemble:
     params:
         study=config["study"],
         sweep=sweep_of,
-        code=cube_digest,
+        estimates=cube_digest,
         version=whichway.__version__,
+        made_from=code_of("assemble"),
     script:
         "../scripts/assemble.py"

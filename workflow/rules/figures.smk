@@ -28,7 +28,7 @@ rule draw_figure:
         runtime=per_attempt(BRIEF),
     params:
         caption=lambda wildcards: catalogue.CAPTIONS[wildcards.name],
-        code=code_of("figures"),
+        made_from=code_of("draw_figure"),
     script:
         "../scripts/draw_figure.py"
 
@@ -56,7 +56,7 @@ rule write_table:
         runtime=per_attempt(BRIEF),
     params:
         caption=lambda wildcards: catalogue.CAPTIONS[wildcards.name],
-        code=code_of("studies.paper.tables"),
+        made_from=code_of("write_table"),
     script:
         "../scripts/write_table.py"
 

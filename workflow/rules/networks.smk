@@ -18,6 +18,6 @@ rule networks:
         mem_mb=per_attempt(1000),
         runtime=per_attempt(BRIEF),
     params:
-        code=code_of("studies.networks"),
+        made_from=code_of("networks"),
     script:
         "../scripts/networks.py"

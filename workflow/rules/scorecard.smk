@@ -21,7 +21,7 @@ rule tabulate_scorecard:
         runtime=per_attempt(BRIEF),
     params:
         settings=config["scorecard"],
-        code=code_of("studies.scorecard"),
+        made_from=code_of("tabulate_scorecard"),
     script:
         "../scripts/tabulate_scorecard.py"
 
@@ -48,7 +48,7 @@ rule draw_scorecard:
     params:
         study=config["study"],
         caption=SCORECARD_CAPTION,
-        code=code_of("studies.scorecard"),
+        made_from=code_of("draw_scorecard"),
     script:
         "../scripts/draw_scorecard.py"
 

@@ -15,6 +15,7 @@ rule simulate:
         simulations=1,
     params:
         shard=shard_of,
+        made_from=shard_digest,
     script:
         "../scripts/simulate.py"
 
@@ -34,5 +35,6 @@ rule perturb:
         runtime=shard_minutes,
     params:
         shard=shard_of,
+        made_from=shard_digest,
     script:
         "../scripts/perturb.py"

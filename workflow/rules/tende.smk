@@ -7,7 +7,7 @@ rule read_santa_fe:
     output:
         recording=f"{TENDE}/{RECORDING}",
     log:
-        f"{TENDE}/logs/read_santa_fe.log",
+        f"{TENDE}/logs/read_santa_fe/{{digest}}.log",
     # First, so that a wrong file shows at once; and here, as a cluster's nodes may be offline.
     priority: 1_000_000
     localrule: True
@@ -15,7 +15,7 @@ rule read_santa_fe:
         ENVIRONMENT
     params:
         location=SANTA_FE_FILE,
-        code=code_of("studies.accuracy.santa_fe"),
+        made_from=recording_digest,
     script:
         "../scripts/read_santa_fe.py"
 
@@ -44,7 +44,7 @@ rule draw_accuracy:
         runtime=per_attempt(BRIEF),
     params:
         caption=lambda wildcards: TENDE_CAPTIONS[wildcards.name],
-        code=code_of("studies.accuracy.figures"),
+        made_from=code_of("draw_accuracy"),
     script:
         "../scripts/draw_accuracy.py"
 
@@ -71,7 +71,7 @@ rule tabulate_accuracy:
         runtime=per_attempt(BRIEF),
     params:
         caption=TENDE_CAPTIONS["accuracy"],
-        code=code_of("studies.accuracy.table"),
+        made_from=code_of("tabulate_accuracy"),
     script:
         "../scripts/tabulate_accuracy.py"
 

@@ -7,6 +7,8 @@ from whichway.indices.tende import require_extra
 from whichway.studies.accuracy import design as accuracy
 from whichway.studies.accuracy.sweep import RECORDING
 from whichway.studies.accuracy.wording import CAPTIONS as TENDE_CAPTIONS
+from whichway.studies.digests import Digest
+from whichway.studies.downloads import is_url
 
 TENDE = f"{RESULTS}/tende"
 SANTA_FE_FILE = config["tende"]["santa_fe"]
@@ -36,5 +38,10 @@ def tende_figures():
     return [name for name, needs in accuracy.FIGURES.items() if needs[0] in cubes]
 
 
+def recording_digest(wildcards):
+    # The checksum fixes every number, whatever code reads them and from wherever.
+    return Digest(config["tende"]["santa_fe_sha256"], {}, {})
+
+
 def santa_fe_file(wildcards):
-    return [] if "://" in SANTA_FE_FILE else os.path.expanduser(SANTA_FE_FILE)
+    return [] if is_url(SANTA_FE_FILE) else os.path.expanduser(SANTA_FE_FILE)

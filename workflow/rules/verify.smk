@@ -1,7 +1,7 @@
 from glob import escape, glob
 
 PUBLISHED = config.get("published")
-VERIFICATION = [f"{RESULTS}/verification.{suffix}" for suffix in ("md", "json", "ok")]
+VERIFICATION = [f"{RESULTS}/verification.{suffix}" for suffix in ("md", "json", "txt")]
 
 
 rule compare_results:
@@ -26,7 +26,7 @@ rule compare_results:
         runtime=per_attempt(BRIEF),
     params:
         published=PUBLISHED,
-        code=code_of("studies.paper.verification"),
+        made_from=code_of("compare_results"),
     script:
         "../scripts/compare_results.py"
 
@@ -37,7 +37,7 @@ rule verify:
         markdown=rules.compare_results.output.markdown,
         json=rules.compare_results.output.json,
     output:
-        touch(f"{RESULTS}/verification.ok"),
+        verdict=f"{RESULTS}/verification.txt",
     log:
         f"{RESULTS}/logs/verify.log",
     # Last, so that a failure does not hold back a figure.
@@ -45,5 +45,7 @@ rule verify:
     localrule: True
     conda:
         ENVIRONMENT
+    params:
+        made_from=code_of("verify"),
     script:
         "../scripts/verify.py"

@@ -65,6 +65,7 @@ properties:
       channels: {$ref: "#/$defs/counts", items: {minimum: 2}}
       independent_T: {type: integer, minimum: 1}
       santa_fe: {type: [string, "null"], minLength: 1}
+      santa_fe_sha256: {type: string, pattern: "^[0-9a-f]{64}$"}
       source_histories: {$ref: "#/$defs/counts"}
       target_history: {type: integer, minimum: 1}
 

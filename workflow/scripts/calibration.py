@@ -8,7 +8,7 @@ from whichway.studies.calibration.tail import tail_rates
 from whichway.studies.jobs import job
 from whichway.studies.tables import save, write_csv
 
-with job(snakemake.log[0], snakemake.threads):
+with job(snakemake):
     found = [claims(open_cube(path)) for path in snakemake.input.scenarios]
     for runs, path in zip(found, snakemake.output.claims, strict=True):
         write_csv(path, runs)

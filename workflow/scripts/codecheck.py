@@ -6,7 +6,7 @@ from whichway.cubes import open_cubes
 from whichway.studies.jobs import job
 from whichway.studies.paper.codecheck import write_bundle
 
-with job(snakemake.log[0], snakemake.threads):
+with job(snakemake):
     write_bundle(
         snakemake.output.bundle,
         snakemake.input.manifest,

@@ -5,6 +5,6 @@ from whichway.studies.jobs import job
 from whichway.studies.paper.verification import verify
 from whichway.studies.paper.verification.report import write_report
 
-with job(snakemake.log[0], snakemake.threads):
+with job(snakemake):
     report = verify(open_cubes(snakemake.input.cubes), snakemake.params.published)
     write_report(report, snakemake.output.markdown, snakemake.output.json)

@@ -4,5 +4,5 @@ from whichway.cubes import open_cubes
 from whichway.studies.accuracy.figures import write_figure
 from whichway.studies.jobs import job
 
-with job(snakemake.log[0], snakemake.threads):
+with job(snakemake):
     write_figure(snakemake.wildcards.name, open_cubes(snakemake.input), snakemake.output)

@@ -3,6 +3,6 @@
 from whichway.studies.estimates import estimate, write_estimates
 from whichway.studies.jobs import job
 
-with job(snakemake.log[0], snakemake.threads):
+with job(snakemake):
     found = estimate(snakemake.params.shard, snakemake.wildcards.method, snakemake.input)
     write_estimates(found, snakemake.output.estimates)

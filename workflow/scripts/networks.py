@@ -6,7 +6,7 @@ from whichway.studies.networks.figure import write_figure
 from whichway.studies.networks.table import network_table
 from whichway.studies.tables import save
 
-with job(snakemake.log[0], snakemake.threads):
+with job(snakemake):
     table = network_table(open_cubes(snakemake.input))
     save(table, snakemake.output.tables)
     write_figure(table.tidy, snakemake.output.figures)

@@ -6,7 +6,7 @@ from whichway.core.atomic import replacing
 from whichway.studies.accuracy.santa_fe import read_santa_fe
 from whichway.studies.jobs import job
 
-with job(snakemake.log[0], snakemake.threads):
-    recording = read_santa_fe(snakemake.params.location)
+with job(snakemake):
+    recording = read_santa_fe(snakemake.params.location, snakemake.wildcards.digest)
     with replacing(snakemake.output.recording) as partial, partial.open("wb") as file:
         np.save(file, recording)

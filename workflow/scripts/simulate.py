@@ -3,5 +3,5 @@
 from whichway.studies.experiments.series import simulate, write_series
 from whichway.studies.jobs import job
 
-with job(snakemake.log[0], snakemake.threads):
+with job(snakemake):
     write_series(simulate(snakemake.params.shard), snakemake.output.series)

@@ -5,5 +5,5 @@ from whichway.studies.accuracy.table import accuracy_table
 from whichway.studies.jobs import job
 from whichway.studies.tables import save
 
-with job(snakemake.log[0], snakemake.threads):
+with job(snakemake):
     save(accuracy_table(open_cubes(snakemake.input)), snakemake.output)

@@ -5,6 +5,6 @@ from whichway.studies.jobs import job
 from whichway.studies.paper.audit.changes import changes
 from whichway.studies.tables import save
 
-with job(snakemake.log[0], snakemake.threads):
+with job(snakemake):
     published, corrected = map(open_cubes, (snakemake.input.published, snakemake.input.corrected))
     save(changes(published, corrected), snakemake.output)

@@ -6,7 +6,7 @@ from whichway.studies.scorecard.scores import scores
 from whichway.studies.scorecard.table import scorecard
 from whichway.studies.tables import save, write_csv
 
-with job(snakemake.log[0], snakemake.threads):
+with job(snakemake):
     found = scores(snakemake.params.settings, open_cubes(snakemake.input))
     write_csv(snakemake.output.scores, found)
     save(scorecard(found), snakemake.output.tables)

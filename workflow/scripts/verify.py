@@ -1,11 +1,7 @@
-"""Fail if the verification report says so."""
+"""Fail if the verification report has a failure."""
 
-import json
-import sys
-from pathlib import Path
+from whichway.studies.jobs import job
+from whichway.studies.paper.verification.report import conclude
 
-report = json.loads(Path(snakemake.input.json).read_text())
-failures = "\n".join(report["failures"])
-Path(snakemake.log[0]).write_text(failures)
-if not report["passed"]:
-    sys.exit(f"Verification failed; see {snakemake.input.markdown}\n{failures}")
+with job(snakemake):
+    conclude(snakemake.input.json, snakemake.output.verdict)

@@ -1,6 +1,7 @@
 """`whichway reproduce`."""
 
 import os
+import subprocess
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -66,5 +67,9 @@ def reproduce(
     command += ["--profile", str(profiles / "slurm")] if slurm else []
     command += ["--cores", cores or "all"] if cores or not slurm else []
     command += ["--workflow-profile", str(profiles / "default"), "--snakefile", str(snakefile)]
+    command += arguments or []
+    if sys.platform == "win32":
+        # There, execv starts a new process and ends this one with status 0.
+        raise typer.Exit(subprocess.call(command))
     # Snakemake takes over this process, and with it the signals and the exit status.
-    os.execv(sys.executable, command + (arguments or []))
+    os.execv(sys.executable, command)

@@ -5,31 +5,76 @@ import functools
 import hashlib
 import importlib.util
 import json
+import sys
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 from typing import Any
 
 from whichway.plugins.loading import searching
 from whichway.plugins.wrappers import Plugin
+from whichway.studies.versions import version_of, versions_behind
 
 _PACKAGE = Path(__file__).parents[1]
 _LENGTH = 12
 _LIBRARY = Path(ast.__file__).parent
 _INSTALLED = ("site-packages", "dist-packages", "lib-dynload")
+_JOBS = (_PACKAGE.name, "studies", "jobs")
 
 # A source file, and the folder from which its top-level module or package is imported.
 _Source = tuple[Path, Path]
+_Name = tuple[str, ...]
 _Roots = Callable[[str], list[Path]]
 
 
-def digest(*values: Any, code: Callable[[Any], str] | None = None) -> str:
-    """Return a short hash of values that JSON can hold, and of functions by their code."""
-    text = json.dumps(values, sort_keys=True, default=code or function_digest)
-    return hashlib.sha256(text.encode()).hexdigest()[:_LENGTH]
+class SourceChanged(RuntimeError):
+    """A result would not be what its digest says."""
+
+    def __init__(self, what: object) -> None:
+        super().__init__(f"{what} changed during the run; start it again to use the new one")
 
 
-def code_digest(*names: str, package: Path = _PACKAGE) -> str:
+@dataclass(frozen=True)
+class Digest:
+    """A short hash, with the source files and the installed versions that went into it."""
+
+    hash: str
+    files: dict[Path, str] = field(compare=False, repr=False)
+    versions: dict[str, str] = field(compare=False, repr=False)
+
+    def check(self) -> None:
+        """Raise unless the files and versions are still those."""
+        for file, checksum in self.files.items():
+            if not file.is_file() or hashlib.sha256(file.read_bytes()).hexdigest() != checksum:
+                raise SourceChanged(file)
+        for name, version in self.versions.items():
+            if version_of(name) != version:
+                raise SourceChanged(f"The version of {name}")
+
+
+def digest(*values: Any, code: Callable[[Any], Digest] | None = None) -> Digest:
+    """Hash values that JSON can hold, other digests, and functions by their code."""
+    files, versions = {}, {}
+
+    def inner(value: Any) -> str:
+        found = value if isinstance(value, Digest) else (code or function_digest)(value)
+        files.update(found.files)
+        versions.update(found.versions)
+        return found.hash
+
+    text = json.dumps(values, sort_keys=True, default=inner)
+    return Digest(hashlib.sha256(text.encode()).hexdigest()[:_LENGTH], files, versions)
+
+
+def script_digest(source: bytes) -> Digest:
+    """Hash a script of the workflow, and all that it imports but the keeping of its job."""
+    names = [parts for _, parts in _imports(source) if parts[:3] != _JOBS]
+    roots = _only(_PACKAGE)
+    return digest(hashlib.sha256(source).hexdigest(), _follow([], roots, names))
+
+
+def code_digest(*names: str, package: Path = _PACKAGE) -> Digest:
     """Hash the named modules or subpackages, and every module of the package that they import.
 
     A name may be written `systems.gaussian`, `whichway.systems.gaussian` or `systems/gaussian.py`.
@@ -42,14 +87,14 @@ def code_digest(*names: str, package: Path = _PACKAGE) -> str:
         if not files:
             raise ValueError(f"{package.name} has no module {name!r}")
         waiting += [(file, package.parent) for file in files]
-    return _follow(waiting, lambda top: [package.parent] * (top == package.name))
+    return _follow(waiting, _only(package))
 
 
-def function_digest(function: Callable[..., Any]) -> str:
+def function_digest(function: Callable[..., Any]) -> Digest:
     """Hash the code behind an index, a system or a perturbation, and a plug-in's options.
 
     A plug-in's code is its module, and what that imports from its own package, from whichway, and
-    from anywhere else but Python's library and the installed packages.
+    from anywhere else but Python's library and the installed packages, which count by version.
     """
     if not isinstance(function, Plugin):
         return digest(code_digest(function.__module__), function.__name__)
@@ -73,28 +118,40 @@ def _roots(top: str, installed: bool) -> list[Path]:
     return [f for f in folders if installed or (f != _LIBRARY and f.name not in _INSTALLED)]
 
 
-def _follow(sources: Iterable[_Source], roots: _Roots) -> str:
-    waiting, hashes = list(sources), {}
-    while waiting:
+def _only(package: Path) -> _Roots:
+    return lambda top: [package.parent] * (top == package.name)
+
+
+def _follow(sources: Iterable[_Source], roots: _Roots, names: Iterable[_Name] = ()) -> Digest:
+    """Hash what the sources and names lead to: by its text if in `roots`, or else by version."""
+    waiting, imported = list(sources), list(names)
+    hashes, files, versions = {}, {}, dict[str, str]()
+    while waiting or imported:
+        if imported:
+            parts = imported.pop()
+            if found := roots(parts[0]):
+                waiting += _defining_file(parts, found)
+            else:
+                versions |= versions_behind(parts[0])
+            continue
         file, root = waiting.pop()
         if (key := file.relative_to(root).as_posix()) not in hashes:
             content = file.read_bytes()
-            hashes[key] = hashlib.sha256(content).hexdigest()
-            if file.name == "__init__.py":
-                waiting += [(one, root) for one in file.parent.glob("templates/*.*")]
+            hashes[key] = files[file] = hashlib.sha256(content).hexdigest()
+            templates = list(file.parent.glob("templates/*.*"))
+            if file.name == "__init__.py" or any(t.name.encode() in content for t in templates):
+                waiting += [(one, root) for one in templates]
             if file.suffix == ".py":
-                waiting += _imported_files(content, file.parent.relative_to(root).parts, roots)
-    return digest(hashes)
+                imported += _imported_names(content, file.parent.relative_to(root).parts)
+    return Digest(digest(hashes, versions, sys.version_info[:2]).hash, files, versions)
 
 
-def _imported_files(source: bytes, here: tuple[str, ...], roots: _Roots) -> Iterator[_Source]:
-    """Yield the file that defines each name that a module of the package `here` imports."""
+def _imported_names(source: bytes, here: _Name) -> Iterator[_Name]:
+    """Yield in full each name that a module of the package `here` imports."""
     for level, parts in _imports(source):
-        if level:
-            parts = (*here[: len(here) + 1 - level], *parts)
         # The version is no code, and following it would reach everything that the package exports.
         if parts[-1] != "__version__":
-            yield from _defining_file(parts, roots(parts[0]))
+            yield (*here[: len(here) + 1 - level], *parts) if level else parts
 
 
 def _defining_file(parts: tuple[str, ...], roots: list[Path]) -> list[_Source]:

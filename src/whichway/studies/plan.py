@@ -3,7 +3,7 @@
     series/<group>/<shard>/<stage>.<digest>.<batch>.f64
     estimates/<group>/<shard>/<method>.<digest>.<batch>.npz
 
-The digest covers all the code and settings behind a file, so a file that exists is up to date.
+The digest covers the code, versions and settings behind a file, so one that exists is up to date.
 
 The batch keeps indices apart. When Snakemake has to remake a temporary file for one job, it reruns
 every job that reads that file. So estimates that exist stay tied to the batch of series that they
@@ -18,7 +18,7 @@ from typing import Any
 
 from whichway.core.atomic import SUFFIX
 from whichway.indices.abilities import abilities
-from whichway.studies.digests import code_digest, digest, function_digest
+from whichway.studies.digests import Digest, code_digest, digest, function_digest
 from whichway.studies.sweep import Shard, Sweep
 
 SERIES = "series/{group}/{shard}/{stage}.{digest}.{batch}.f64"
@@ -28,9 +28,13 @@ _UNKNOWN_COST = 1000
 
 
 class Plan:
-    """Names the files under `folder`, given what is there now, and ranks the jobs."""
+    """Names the files under `folder`, given what is there now, and ranks the jobs.
 
-    def __init__(self, sweeps: Iterable[Sweep], folder: str | Path) -> None:
+    `scripts` is the text of whatever drives the jobs that make them.
+    """
+
+    def __init__(self, sweeps: Iterable[Sweep], folder: str | Path, scripts: str = "") -> None:
+        self._scripts = digest(scripts)
         self.sweeps, self._folder = {sweep.name: sweep for sweep in sweeps}, Path(folder)
         self._jobs = {name: sweep.jobs() for name, sweep in self.sweeps.items()}
         self._shards = {
@@ -53,23 +57,28 @@ class Plan:
     def series(self, shard: Shard, batch: int | str, stage: str = "") -> str:
         """The file of a stage; by default the last, which the methods read."""
         stage = stage or shard.sweep.stages[-1]
-        return self._path(SERIES, shard, stage=stage, digest=self._digest(shard), batch=batch)
+        return self._path(SERIES, shard, stage=stage, digest=self.digest(shard).hash, batch=batch)
 
     def inputs(self, shard: Shard, batch: int | str) -> list[str]:
         """The files that a job of `shard` reads."""
         series = [self.series(shard, batch)] if shard.sweep.stages else []
-        return series + [str(self._folder / name) for name in shard.sweep.files(shard)]
+        return series + [(self._folder / name).as_posix() for name in shard.sweep.files(shard)]
 
     def estimates(self, sweep: Sweep, *methods: str) -> list[str]:
         """The files of `sweep.jobs()`, or of those with these methods."""
         jobs = self._jobs[sweep.name]
         return [self._estimate(shard, one) for shard, one in jobs if not methods or one in methods]
 
+    def digest(self, shard: Shard, method: str = "") -> Digest:
+        """A hash of all that is behind a method's estimates or, with none, the shard's series."""
+        cells = self._cells(shard.group, shard.number, "" if shard.sweep.stages else method)
+        return digest(self._recipe(shard, method), cells)
+
     def cube_digest(self, sweep: Sweep) -> str:
-        """A hash of all that is behind a cube, besides the version."""
-        files = [Path(file).name.rsplit(".", 2)[0] for file in self.estimates(sweep)]
-        code = self._code("studies.assembly")
-        return digest(code, files, sweep.axes, sweep.attrs, sweep.constants)
+        """A hash of the estimates and labels in a cube, however they are cut into shards."""
+        recipes = {(one, self._recipe(shard, one).hash) for shard, one in self._jobs[sweep.name]}
+        labels = list(sweep.methods), sweep.cells, sweep.axes, sweep.attrs, sweep.constants
+        return digest(sorted(recipes), labels).hash
 
     def priority(self, shard: Shard, method: str = "") -> float:
         """Rank a job: simulating `shard` is between 1 and 2, applying a method between 2 and 3.
@@ -91,11 +100,11 @@ class Plan:
             batches = {_batch(self._estimate(shard, method)) for method in shard.sweep.methods}
             wanted = {self.series(shard, b, stage) for b in batches for stage in shard.sweep.stages}
             for path in Path(self.series(shard, 0)).parent.glob("*"):
-                if str(path).removesuffix(SUFFIX) not in wanted:
+                if path.as_posix().removesuffix(SUFFIX) not in wanted:
                     path.unlink()
 
     def _estimate(self, shard: Shard, method: str) -> str:
-        fields: dict[str, Any] = {"method": method, "digest": self._digest(shard, method)}
+        fields: dict[str, Any] = {"method": method, "digest": self.digest(shard, method).hash}
         batch = self._batch(shard.group, shard.number) if shard.sweep.stages else 0
         made = _matches(self._path(ESTIMATES, shard, **fields, batch="*"))
         return min(made, key=_batch, default=self._path(ESTIMATES, shard, **fields, batch=batch))
@@ -107,19 +116,18 @@ class Plan:
         on_disk = _matches(self.series(shard, "*"))
         return max(map(_batch, on_disk), default=max(map(_batch, used), default=-1) + 1)
 
-    def _digest(self, shard: Shard, method: str = "") -> str:
-        """A hash of all that is behind a method's estimates or, with none, the shard's series."""
-        sweep = shard.sweep
-        code = self._code(type(sweep).__module__, "studies.estimates")
-        cells = self._cells(shard.group, shard.number, "" if sweep.stages else method)
-        return digest(code, cells, sweep.causes(shard, method), code=self._function)
+    def _recipe(self, shard: Shard, method: str) -> Digest:
+        code = self._code(type(shard.sweep).__module__, "studies.estimates")
+        return digest(self._scripts, code, shard.sweep.causes(shard, method), code=self._function)
 
     def _path(self, pattern: str, shard: Shard, **fields: int | str) -> str:
-        return str(self._folder / pattern.format(group=shard.group, shard=shard.number, **fields))
+        # Snakemake's patterns have forward slashes on every system.
+        name = pattern.format(group=shard.group, shard=shard.number, **fields)
+        return (self._folder / name).as_posix()
 
 
 def _matches(pattern: str) -> list[str]:
-    return [str(path) for path in Path(pattern).parent.glob(Path(pattern).name)]
+    return [path.as_posix() for path in Path(pattern).parent.glob(Path(pattern).name)]
 
 
 def _batch(path: str) -> int:

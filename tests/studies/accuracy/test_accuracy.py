@@ -1,6 +1,7 @@
 """The steps of the target `tende`, from its settings to its figures and table."""
 
 import functools
+import re
 import threading
 from collections import Counter
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -140,7 +141,9 @@ def test_a_cube_keeps_what_tende_says_of_its_fit(tmp_path):
 
 
 def test_santa_fe_starts_at_the_usual_row():
-    breathing, heart = read_santa_fe(data_file("SFI-heartRate_breathVol_bloodOx.txt"))
+    breathing, heart = read_santa_fe(
+        data_file("SFI-heartRate_breathVol_bloodOx.txt"), FULL["santa_fe_sha256"]
+    )
     assert (len(heart), heart[0], breathing[0]) == (1201, 83.66, 7485)
 
 
@@ -152,9 +155,12 @@ def test_santa_fe_is_read_from_a_url(tmp_path):
     with HTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         folder = f"http://127.0.0.1:{server.server_port}"
-        breathing, heart = read_santa_fe(f"{folder}/b.txt")
+        with pytest.raises(ValueError, match="is not Santa Fe B: its rows have") as refused:
+            read_santa_fe(f"{folder}/b.txt", FULL["santa_fe_sha256"])
+        sha256 = re.search("[0-9a-f]{64}", str(refused.value))[0]
+        breathing, heart = read_santa_fe(f"{folder}/b.txt", sha256)
         with pytest.raises(OSError, match=r"could not read Santa Fe B from .*absent"):
-            read_santa_fe(f"{folder}/absent.txt")
+            read_santa_fe(f"{folder}/absent.txt", sha256)
         server.shutdown()
     assert (heart[0], breathing[-1]) == (2350, -3550)
 
@@ -163,4 +169,4 @@ def test_santa_fe_is_read_from_a_url(tmp_path):
 def test_another_file_is_refused(tmp_path, text):
     (tmp_path / "other.txt").write_text(text)
     with pytest.raises(ValueError, match="is not Santa Fe B"):
-        read_santa_fe(tmp_path / "other.txt")
+        read_santa_fe(tmp_path / "other.txt", FULL["santa_fe_sha256"])

@@ -1,4 +1,15 @@
 # snakemake --profile profiles/slurm; see docs/cluster.md. The default profile applies as well.
+__use_yte__: true
+# Without the plugin, Snakemake would only call the executor an invalid choice.
+__definitions__:
+  - |
+    import importlib.util
+    if not importlib.util.find_spec("snakemake_executor_plugin_slurm"):
+        raise SystemExit(
+            "Running on SLURM needs Snakemake's plugin. In a clone of whichway, run "
+            'pip install ".[slurm]" or uv sync --extra slurm; anywhere else, '
+            "pip install snakemake-executor-plugin-slurm."
+        )
 executor: slurm
 jobs: 500
 # Each rule asks for more memory and time on each attempt.

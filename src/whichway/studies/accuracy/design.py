@@ -47,7 +47,7 @@ def sweeps(config: Mapping[str, Any]) -> list[Accuracy]:
             constants=_known(cases[:: len(runs)], labels),
             cells=cases,
             every_case=every_case,
-            recording=settings["santa_fe"],
+            recording=settings["santa_fe_sha256"],
         )
 
     def wide(layout: str) -> Accuracy:

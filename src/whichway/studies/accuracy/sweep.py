@@ -13,7 +13,7 @@ from whichway.core.arrays import Pair
 from whichway.studies.accuracy.cases import SANTA_FE, Case, Recorded
 from whichway.studies.sweep import Options, Outcome, Shard, Sweep
 
-RECORDING = f"{SANTA_FE}.npy"
+RECORDING = f"{SANTA_FE}.{{digest}}.npy"
 # The channels that one job of training takes: minutes of work for seconds of compilation.
 _JOB_CHANNELS = 108
 # Below this many channels, the cost of training stops falling.
@@ -36,8 +36,8 @@ class Accuracy(Sweep):
 
     cells: list[Case]
     every_case: list[Case]
-    recording: str | None
-    """Where Santa Fe B is read from."""
+    recording: str
+    """The checksum of Santa Fe B."""
 
     def shards(self, method: str = "") -> list[Shard]:
         """Training compiles anew for each shape of input, so its shards each hold one shape."""
@@ -61,7 +61,7 @@ class Accuracy(Sweep):
         return [self.methods[method], self.recording if self.files(shard) else None]
 
     def files(self, shard: Shard) -> list[str]:
-        return [RECORDING] * shard.group.startswith(SANTA_FE)
+        return [RECORDING.format(digest=self.recording)] * shard.group.startswith(SANTA_FE)
 
     def inputs(self, shard: Shard, files: Sequence[str]) -> Iterable[Any]:
         return [np.load(files[0]) if self.files(shard) else None] * len(shard.cells)

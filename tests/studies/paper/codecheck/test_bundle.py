@@ -9,6 +9,7 @@ from fake_cubes import fake_cube
 
 from whichway.cubes import values_checksum
 from whichway.studies.paper.codecheck import write_bundle
+from whichway.studies.paper.verification import verify
 
 
 @pytest.fixture(autouse=True)
@@ -16,7 +17,7 @@ def study(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name, text in {
         "results/figure.pdf": "a figure",
-        "verification.json": '{"passed": false}',
+        "verification.json": '{"passed": false, "failures": ["one"]}',
         "logs/estimate/a.log": "1.50 CPU seconds\n200 MB at most\n",
         "logs/estimate/b.log": "2.00 CPU seconds\n",
         "logs/estimate/failed.log": "Traceback",
@@ -38,6 +39,18 @@ def test_a_bundle_holds_files_checksums_versions_timings_and_the_verdict():
     assert record["packages"]["numpy"] == np.__version__
     assert pd.read_csv("bundle/timings.csv").values.tolist() == [["estimate", 2, 3.5, 2, 200]]
     assert "Verification **failed**" in Path("bundle/README.md").read_text()
+
+
+def test_a_bundle_with_nothing_compared_has_not_passed():
+    Path("verification.json").write_text(json.dumps(verify({})))
+    bundle("results/figure.pdf")
+    assert "Verification **compared nothing**" in Path("bundle/README.md").read_text()
+
+
+def test_a_bundle_needs_no_sysconf_which_windows_lacks(monkeypatch):
+    monkeypatch.delattr("os.sysconf")
+    bundle("results/figure.pdf")
+    assert "GiB" in Path("bundle/README.md").read_text()
 
 
 def test_a_bundle_that_lacks_a_file_is_not_made():

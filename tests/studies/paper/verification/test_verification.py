@@ -9,7 +9,7 @@ from fake_cubes import fake_cube, set_option
 from whichway.figures import summaries
 from whichway.figures.exact import closed_form
 from whichway.studies.paper.verification import per_run, table3, verify
-from whichway.studies.paper.verification.report import build_report, write_report
+from whichway.studies.paper.verification.report import build_report, conclude, write_report
 
 
 def exact_linear_cube(runs=3):
@@ -69,6 +69,20 @@ def test_a_report_with_nothing_to_compare_says_so(tmp_path):
     text = (tmp_path / "v.md").read_text(encoding="utf-8")
     assert "Nothing was compared" in text
     assert text.count("Not compared") == 3
+
+
+def test_only_a_real_pass_is_a_pass(tmp_path):
+    def concluded(cubes):
+        write_report(verify(cubes), tmp_path / "v.md", tmp_path / "v.json")
+        conclude(tmp_path / "v.json", tmp_path / "v.txt")
+        return (tmp_path / "v.txt").read_text(), (tmp_path / "v.ok").exists()
+
+    cube = exact_linear_cube()
+    assert concluded({"linear": cube}) == ("Verification passed.\n", True)
+    assert concluded({}) == ("Verification compared nothing.\n", False)
+    assert verify({})["passed"] is False
+    with pytest.raises(SystemExit, match="Verification failed"):
+        concluded({"linear": cube.assign(value=cube.value + 1)})
 
 
 @pytest.mark.parametrize(
@@ -152,13 +166,15 @@ def test_a_wrong_nlgc_value_cannot_widen_its_own_tolerance(runs, by, passes):
     assert against(cube, published)[0] == passes
 
 
-@pytest.mark.parametrize(("runs", "passes", "notes"), [(10, False, 0), (3, True, 1)])
-def test_a_sampled_nlgc_value_is_judged_only_with_enough_other_runs(runs, passes, notes):
+@pytest.mark.parametrize(("runs", "judged", "notes"), [(10, 1, 0), (3, 0, 1)])
+def test_a_sampled_nlgc_value_is_judged_only_with_enough_other_runs(runs, judged, notes):
     cube = fake_cube("henon_identical", ["nlgc"], runs=runs)
     sample = as_published(cube, sampled=True).head(1)
     shift(cube, 50)
     passed, section = against(cube, sample)
-    assert (passed, len(section["notes"])) == (passes, notes)
+    assert not passed
+    assert (len(section["counts"]), section["unexplained_count"]) == (judged, judged)
+    assert len(section["notes"]) == notes
 
 
 @pytest.mark.parametrize(
@@ -213,6 +229,17 @@ def test_one_changed_value_fails_table3():
     report = verify(cubes)
     assert not report["passed"]
     assert {row["column"] for row in report["sections"]["table3"]["unexplained"]} == {"noise_x"}
+
+
+def test_the_report_tells_the_printed_digit_from_a_wider_tolerance(tmp_path):
+    cubes = study_that_gives_table3("ctir")
+    exact = verify(cubes)["sections"]["table3"]
+    assert (exact["as_printed"], exact["wider_tolerance"]) == (26, 6)
+    scale = table3.printed().query("method == 'ctir' and column == 'baseline'").reference.iloc[0]
+    cubes["ulam_perturbed"].value.loc[{"perturbation": "noise_x", "direction": "xy"}] += scale / 100
+    write_report(verify(cubes), tmp_path / "v.md", tmp_path / "v.json")
+    text = (tmp_path / "v.md").read_text(encoding="utf-8")
+    assert "Of 26 entries, **25 agree to the printed digit**, and 26 within" in text
 
 
 def test_table3_is_compared_only_where_the_study_covers_it():

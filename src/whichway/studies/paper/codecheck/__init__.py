@@ -9,6 +9,7 @@ from whichway.core.atomic import Paths, replacing
 from whichway.cubes import values_checksum
 from whichway.figures.summaries import Cubes
 from whichway.studies.paper.codecheck import provenance, timings
+from whichway.studies.paper.verification.report import verdict
 from whichway.studies.tables import markdown_grid, save
 
 
@@ -27,7 +28,7 @@ def write_bundle(
         ]
         (partial / "SHA256SUMS").write_text("".join(sums), encoding="utf-8")
         shutil.copyfile(verification, partial / "verification.json")
-        passed = json.loads(Path(verification).read_text(encoding="utf-8"))["passed"]
+        report = json.loads(Path(verification).read_text(encoding="utf-8"))
 
         checksums = {name: values_checksum(cube) for name, cube in cubes.items()}
         machine = provenance.machine()
@@ -38,7 +39,7 @@ def write_bundle(
 
         sections = [
             "# whichway: material for a CODECHECK",
-            f"Verification **{'passed' if passed else 'failed'}**; see `outputs/` for its report.",
+            f"Verification **{verdict(report)}**; see `outputs/` for its report.",
             f"`outputs/` holds the {len(sums)} files of the manifest; check them with "
             "`sha256sum --check SHA256SUMS`. `provenance.json` has every package's version.",
             "## The machine that built this folder",

@@ -8,6 +8,8 @@ from datetime import UTC, datetime
 from importlib import metadata
 from pathlib import Path
 
+import psutil
+
 from whichway import __version__
 
 
@@ -16,7 +18,7 @@ def machine() -> dict[str, str]:
         "Date": datetime.now(UTC).isoformat(timespec="seconds"),
         "Processor": _processor(),
         "Logical cores": str(os.cpu_count()),
-        "Memory": f"{os.sysconf('SC_PAGE_SIZE') * os.sysconf('SC_PHYS_PAGES') / 2**30:.1f} GiB",
+        "Memory": f"{psutil.virtual_memory().total / 2**30:.1f} GiB",
         "System": platform.platform(),
         "Python": platform.python_version(),
         "whichway": __version__,

@@ -18,12 +18,14 @@ class Comparison:
     Each frame has a row for each value, with `experiment`, `method`, some of PLACE, `ours`,
     `reference` and `tolerance`. A `cause` explains a disagreement, and `excepted` marks the
     rows in which agreement is not expected. A `pooled` comparison has too few values for each
-    index to speak of a share, so its share is taken over all of them.
+    index to speak of a share, so its share is taken over all of them. References that were
+    rounded for print are exact within `printed_to`.
     """
 
     name: str
     title: str
     pooled: bool = False
+    printed_to: float = 0.0
     frames: list[pd.DataFrame] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 

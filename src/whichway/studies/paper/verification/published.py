@@ -1,14 +1,13 @@
 """Read the authors' per-run values from a folder or a URL, checking each file's SHA-256."""
 
+import hashlib
 import io
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
-import pooch
-from pooch.hashes import hash_matches
 
+from whichway.studies.downloads import download, is_url
 from whichway.studies.paper.verification.paper_options import CCM_UNSWAPPED, METHODS
 
 # From simulation-data/ in github.com/tedinburgh/causality-review, commit 4c04a0a.
@@ -53,16 +52,12 @@ def _read(location: str, name: str, sha256: str) -> bytes | None:
     """A file's checked content, or None if it is not there."""
     url, path = f"{location.rstrip('/')}/{name}", Path(location).expanduser() / name
     try:
-        if location.startswith(("http://", "https://")):
-            with TemporaryDirectory() as folder:
-                return Path(pooch.retrieve(url, sha256, name, folder)).read_bytes()
-        return path.read_bytes() if path.is_file() and hash_matches(path, sha256, True) else None
-    except OSError as error:
-        if getattr(getattr(error, "response", None), "status_code", None) == 404:
-            return None
-        raise OSError(f"could not fetch {url}: {error}") from error
-    except ValueError as error:
-        raise ValueError(f"{name} in {location} has the wrong SHA-256: {error}") from error
+        data = download(url) if is_url(location) else path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    if (found := hashlib.sha256(data).hexdigest()) != sha256:
+        raise ValueError(f"{name} in {location} has the wrong SHA-256: {found}, not {sha256}")
+    return data
 
 
 def _authors_rows(name: str, data: bytes) -> pd.DataFrame:

@@ -38,7 +38,7 @@ def build_report(comparisons: Iterable[Comparison]) -> Verification:
                 )
     compared = sum(row["compared"] for section in sections.values() for row in section["counts"])
     return {
-        "passed": not failures,
+        "passed": compared > 0 and not failures,
         "compared": compared,
         "failures": failures,
         "sections": sections,
@@ -48,6 +48,24 @@ def build_report(comparisons: Iterable[Comparison]) -> Verification:
 def write_report(report: Verification, markdown_path: str | Path, json_path: str | Path) -> None:
     write_text(markdown_path, _markdown(report))
     write_text(json_path, json.dumps(report, indent=1, allow_nan=False) + "\n")
+
+
+def verdict(report: Verification) -> str:
+    """The outcome in a word or two. With nothing compared, it has neither passed nor failed."""
+    return "passed" if report["passed"] else "failed" if report["failures"] else "compared nothing"
+
+
+def conclude(json_path: str | Path, path: str | Path) -> None:
+    """Raise if the report failed, and else write its verdict. A pass leaves a file `.ok` too."""
+    report = json.loads(Path(json_path).read_text(encoding="utf-8"))
+    passed = Path(path).with_suffix(".ok")
+    passed.unlink(missing_ok=True)
+    if report["failures"]:
+        see = f"Verification failed; see {Path(json_path).with_suffix('.md')}"
+        raise SystemExit("\n".join([see, *report["failures"]]))
+    write_text(path, f"Verification {verdict(report)}.\n")
+    if report["passed"]:
+        passed.touch()
 
 
 def _section(comparison: Comparison) -> dict[str, Any]:
@@ -79,6 +97,9 @@ def _section(comparison: Comparison) -> dict[str, Any]:
     causes["description"] = [(CAUSES | TABLE_CAUSES)[name].description for name in causes.cause]
     columns = ["experiment", "method", *PLACE, "ours", "reference", "tolerance"]
     unexplained = rows[rows.unexplained].filter(columns)
+    if comparison.printed_to:
+        section["as_printed"] = int((rows.difference <= comparison.printed_to).sum())
+        section["wider_tolerance"] = int((rows.tolerance > comparison.printed_to).sum())
     return section | {
         "counts": _records(counts.reset_index()),
         "causes": _records(causes),
@@ -93,22 +114,22 @@ def _records(frame: pd.DataFrame) -> list[dict[str, Any]]:
 
 
 def _markdown(report: Verification) -> str:
-    if not report["passed"]:
-        verdict = "**Failed.**\n\n" + "\n".join(f"- {line}" for line in report["failures"])
+    if report["failures"]:
+        outcome = "**Failed.**\n\n" + "\n".join(f"- {line}" for line in report["failures"])
     elif report["compared"]:
-        verdict = (
+        outcome = (
             f"**Passed.** Of {report['compared']:,} values compared, each agrees or has a stated "
             f"cause. At least {REQUIRED_SHARE:.0%} of those outside the exceptions agree, for each "
             "index in each experiment and for Table 3 as a whole."
         )
     else:
-        verdict = "**Nothing was compared.** The notes below say why."
+        outcome = "**Nothing was compared.** The notes below say why."
     method = (
         "`docs/verification.md` gives the tolerances. Differences are those outside the "
         "exceptions. A mean over runs counts as one value. The published linear, Ulam and Table 3 "
         "values of CCM have their directions swapped, and are turned round before comparison."
     )
-    blocks = ["# Verification", verdict, method]
+    blocks = ["# Verification", outcome, method]
     for section in report["sections"].values():
         blocks += [f"## {section['title']}", *_section_blocks(section)]
     return "\n\n".join(block.rstrip() for block in blocks if block) + "\n"
@@ -116,6 +137,12 @@ def _markdown(report: Verification) -> str:
 
 def _section_blocks(section: dict[str, Any]) -> list[str]:
     blocks = []
+    if "as_printed" in section:
+        total, agree = (sum(row[key] for row in section["counts"]) for key in ("compared", "agree"))
+        blocks.append(
+            f"Of {total} entries, **{section['as_printed']} agree to the printed digit**, and "
+            f"{agree} within their tolerance, which for {section['wider_tolerance']} is wider."
+        )
     if count := section["unexplained_count"]:
         listed = section["unexplained"][:_LISTED_IN_MARKDOWN]
         blocks.append(f"Disagreements with **no stated cause** ({len(listed)} of {count}):")

@@ -18,7 +18,7 @@ _RUNS = np.arange(10)
 
 
 def compare(cubes: Cubes) -> Comparison:
-    result = Comparison("table3", "Printed Table 3", pooled=True)
+    result = Comparison("table3", "Printed Table 3", pooled=True, printed_to=_AS_PRINTED)
     names = ("ulam", "ulam_perturbed")
     if not all(name in cubes and _covers(cubes[name]) for name in names):
         why = "it needs ulam and ulam_perturbed at T = 1000, with every coupling and ten runs"
