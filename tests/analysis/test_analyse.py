@@ -302,3 +302,7 @@ def test_rain_is_followed_by_wind_in_seattle():
 def test_lynx_and_hare_are_too_short():
     table = pd.read_csv(data_file("hudson-bay-lynx-hare.csv"), comment="#", skipinitialspace=True)
     assert "too short for the nonlinear indices" in ww.analyse(table).verdicts[0].text
+
+
+def test_cross_mapping_takes_the_history_as_its_embedding():
+    assert ww.analyse(delayed(1), methods="ccm", history=6).scans[0].target_history == 6

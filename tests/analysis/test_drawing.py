@@ -16,7 +16,7 @@ import whichway as ww
 from whichway.analysis import drawing
 from whichway.analysis.drawing.layout import positions
 from whichway.analysis.drawing.routes import Routes
-from whichway.analysis.drawing.scene import COLOURS, Link, Scene
+from whichway.analysis.drawing.scene import COLOURS, Edge, Scene
 
 BOX = np.array([30.0, 22.0])
 
@@ -29,7 +29,7 @@ def no_window():
 
 
 def laid_out(count, ways):
-    links = [Link(*way, 1, 1, 1.0) for way in ways]
+    links = [Edge(*way, 1, 1, 1.0) for way in ways]
     return positions(Scene([""] * count, set(), links, [], 1, ""), np.tile(BOX, (count, 1)))
 
 

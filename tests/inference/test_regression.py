@@ -6,11 +6,12 @@ from scipy import stats
 from scipy.signal import lfilter
 
 from whichway.core.kernels.lagged import log_tail
+from whichway.inference.design import Design, Sample
 from whichway.inference.leastsquares import leverages, orthonormal, residual, robust_p
 from whichway.inference.nodes import CURVE, LINE, WAVE, Node, Term, Timeline, fading_sum
 from whichway.inference.panel import Deviations, from_future
 from whichway.inference.pvalues import false_discovery
-from whichway.inference.regression import Design, Sample
+from whichway.inference.regression import Model
 from whichway.inference.saddlepoint import saddlepoint_p
 from whichway.inference.symmetry import asymmetry
 
@@ -38,7 +39,7 @@ def design(request):
 @pytest.mark.parametrize("width", [LINE, CURVE])
 def test_the_screen_gives_what_least_squares_would(design, width):
     terms = [Term((NODES[4],), CURVE), Term((NODES[1], NODES[3])), Term((NODES[5],))]
-    model = design.empty().plus(terms[0]).plus(*terms[1:]).only([False, True, True])
+    model = Model.empty(design).plus(terms[0]).plus(*terms[1:]).only([False, True, True])
     sample, shares = design.sample, np.where(np.arange(WAVE + 1) == width, 0, -np.inf)
     response = design.responses[0] * sample.weights
     given = [

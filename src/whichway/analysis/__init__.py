@@ -13,7 +13,7 @@ import pandas as pd
 
 from whichway.analysis import network, writeup
 from whichway.analysis.conclusions import Conclusions
-from whichway.analysis.methods import Method, Methods, chosen
+from whichway.analysis.methods import LinkTest, Methods, chosen
 from whichway.analysis.preparation import Prepared, prepare
 from whichway.analysis.result import Analysis, Name, Scan, Verdict
 from whichway.analysis.settings import RECOMMENDED, Settings
@@ -26,7 +26,7 @@ __all__ = ["RECOMMENDED", "Analysis", "Scan", "Verdict", "analyse"]
 
 MOST_COLUMNS, MOST_VALUES = 200, 10**8
 
-Links: TypeAlias = Iterable[tuple[Name, Name]]
+NamedLinks: TypeAlias = Iterable[tuple[Name, Name]]
 
 
 def analyse(
@@ -40,8 +40,8 @@ def analyse(
     alpha: float = 0.05,
     control: Literal["familywise", "fdr"] = "familywise",
     pairwise: bool = False,
-    forbid: Links = (),
-    require: Links = (),
+    forbid: NamedLinks = (),
+    require: NamedLinks = (),
     where: Any = None,
     surrogates: int = 199,
     delay: int | None = None,
@@ -143,7 +143,7 @@ def analyse(
         )
 
 
-def _ways(option: str, links: Links, names: list[Name]) -> set[network.Way]:
+def _ways(option: str, links: NamedLinks, names: list[Name]) -> set[network.Way]:
     """Check a list of links, and return them by the places of their series."""
     places = {str(name): place for place, name in enumerate(names)}
     found = set()
@@ -160,7 +160,7 @@ def _ways(option: str, links: Links, names: list[Name]) -> set[network.Way]:
 
 def _analyse(
     recording: Recording,
-    methods: dict[str, Method],
+    methods: dict[str, LinkTest],
     forbidden: set[network.Way],
     required: set[network.Way],
     settings: Settings,

@@ -3,6 +3,7 @@
 import numpy as np
 
 from whichway.core.arrays import Array
+from whichway.core.series import standardised
 from whichway.inference.leastsquares import in_turn, orthonormal, residual
 
 LONGEST_HISTORY = 24
@@ -10,13 +11,10 @@ LONGEST_HISTORY = 24
 _ROWS_PER_COEFFICIENT, _KEPT = 10, 0.6
 
 
-def standardised(values: Array) -> Array:
-    """With mean 0 and, unless it is constant, standard deviation 1."""
-    seen = values[~np.isnan(values)]
-    if not seen.any():
-        return values
-    size = abs(seen).max()
-    return (values / size - (seen / size).mean()) / ((seen / size).std() or 1)
+def z_scores(values: Array) -> Array:
+    """`standardised` for a series with gaps, in units so large or small that squares overflow."""
+    seen = ~np.isnan(values)
+    return standardised(values / (abs(values[seen]).max(initial=0) or 1), seen, flat=0)
 
 
 def known_before(values: Array, positions: Array) -> Array:

@@ -6,19 +6,21 @@ from functools import cached_property
 import numpy as np
 
 from whichway.analysis import patterns
-from whichway.analysis.autoregression import LONGEST_HISTORY, Lagged, standardised
+from whichway.analysis.autoregression import LONGEST_HISTORY, Lagged, z_scores
 from whichway.analysis.clock import Clock, Times
 from whichway.analysis.settings import Settings
 from whichway.core.arrays import Array
 from whichway.core.series import own_noise
 from whichway.inference.conditional import recent
+from whichway.inference.design import FEWEST_ROWS
 from whichway.inference.leastsquares import f_test, orthonormal, residual
-from whichway.inference.regression import FEWEST_ROWS
+from whichway.inference.nodes import CLIP
 
 # The lags that a pattern has to beat. More would let an autoregression mimic a short season.
 _SHORT_HISTORY = 5
 # A series wanders if it forgets its past fewer than this many times in the record. Below that, a
-# test on its level takes the distribution of Dickey and Fuller and not Student's.
+# test on its level takes the distribution of Dickey and Fuller and not Student's. Each slow column
+# of a clock makes a random walk seem to forget about four times more.
 _MEMORIES, _MEMORIES_PER_COLUMN = 30, 4
 # The square of Dickey and Fuller's statistic at its 2.5% point.
 _REVERSION = 3.12**2
@@ -26,8 +28,8 @@ _REVERSION = 3.12**2
 _DITHER = 0.003
 # Rows are weighted if their spread changes at this level. No row counts more than four times.
 _SPREAD_LEVEL, _LEAST_SPREAD = 0.001, 0.5
-# What is left of the variance of a series that is only trend and cycle, for rounding.
-_NOTHING_LEFT = 1e-10
+# What rounding leaves of the variance of a series that is only trend and cycle, or is predicted.
+_NOTHING_LEFT, _EXACT = 1e-10, 1e-15
 
 
 def find_clock(
@@ -41,7 +43,8 @@ def find_clock(
     if len(lagged.rows) < FEWEST_ROWS or not search:
         return clock
     sought = settings.trend is None, settings.season is None
-    basis = lagged.basis(lagged.past[0].clip(-4, 4) ** np.array([[2], [3]])[: 2 * curved])
+    # With a square and a cube, a map's own period is no cycle.
+    basis = lagged.basis(lagged.past[0].clip(-CLIP, CLIP) ** np.array([[2], [3]])[: 2 * curved])
     mean = patterns.Finder(times, lagged.rows, lagged.future, basis, clock)
     clock = mean.search(*sought, jumps=settings.shifts is None)
     if not curved or mean.left.var() < _NOTHING_LEFT:
@@ -115,7 +118,7 @@ class Background:
         rows, before = seen[1:][following], seen[:-1][following]
         if len(rows) >= FEWEST_ROWS + len(self._own):
             basis = orthonormal(np.concatenate([self._own[:, rows], self.values[None, before]]))
-            out[rows] = standardised(residual(self.values[rows], basis))
+            out[rows] = z_scores(residual(self.values[rows], basis))
         return out
 
     @property
@@ -126,9 +129,10 @@ class Background:
     @property
     def exhausted(self) -> bool:
         """Whether trends and cycles are all there is."""
-        return self.testable and self.left.var() < _NOTHING_LEFT**1.5 + _NOTHING_LEFT * (
-            np.nanvar(self.adjusted) < _NOTHING_LEFT
-        )
+        if not self.testable:
+            return False
+        # A pure wave may have been found by no search: its own past predicts it exactly.
+        return bool(np.nanvar(self.adjusted) < _NOTHING_LEFT or self.left.var() < _EXACT)
 
     @property
     def events(self) -> bool:

@@ -10,9 +10,9 @@ import numpy as np
 
 from whichway.analysis import rivals, wording
 from whichway.analysis.effects import Effect
-from whichway.analysis.methods import Method
-from whichway.analysis.network import Network, Way
-from whichway.analysis.paths import Paths
+from whichway.analysis.methods import LinkTest
+from whichway.analysis.network import Assessment, Way
+from whichway.analysis.paths import Routes
 from whichway.analysis.preparation import Prepared
 from whichway.analysis.result import Kind, Name, Scan, Verdict
 from whichway.inference.permutation import TOO_SHORT, UNDIRECTED
@@ -52,8 +52,8 @@ class Conclusions:
     """
 
     data: Prepared
-    network: Network
-    methods: Mapping[str, Method]
+    network: Assessment
+    methods: Mapping[str, LinkTest]
     names: list[Name]
     obstacles: Mapping[Name, str]
     required: set[Way]
@@ -75,8 +75,8 @@ class Conclusions:
         return self._shown | (self.required & set(self.network.p))
 
     @cached_property
-    def _paths(self) -> Paths:
-        return Paths(sorted(self._shown))
+    def _paths(self) -> Routes:
+        return Routes(sorted(self._shown))
 
     @cached_property
     def tried(self) -> str:

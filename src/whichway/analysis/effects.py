@@ -18,6 +18,7 @@ Form: TypeAlias = Literal["linear", "curved", "interaction", "distribution"]
 _CURVED_LEVEL = 0.01
 # A curve is monotone unless it turns back by this many standard errors, allowing for the search.
 _TURN = 4.0
+# Enough bins to show a curve, with enough rows for each one's error.
 _MOST_BINS, _ROWS_PER_BIN = 20, 15
 
 

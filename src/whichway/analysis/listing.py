@@ -21,7 +21,7 @@ _EXPLAINED = {
 }
 
 
-class Table(NamedTuple):
+class Listing(NamedTuple):
     """Text in cells. The first `names` columns are words, and the rest are numbers."""
 
     caption: str
@@ -75,7 +75,7 @@ def only_pair(analysis: "Analysis") -> "Verdict | None":
     return tested(analysis)[0] if len(analysis.adjusted) == 2 else None
 
 
-def table(analysis: "Analysis", most: int) -> Table:
+def table(analysis: "Analysis", most: int) -> Listing:
     """The strongest links."""
     rows = links(analysis)[:most]
     units = {row.effect_unit for row in rows if row.sign}
@@ -104,7 +104,7 @@ def table(analysis: "Analysis", most: int) -> Table:
     if noted := [f"{row.source} → {row.target}: {row.note}" for row in rows if row.note]:
         said.append(f"{_some(noted)}.")
     headings = list(cells[0]) if cells else []
-    return Table(" ".join(said), headings, [list(one.values()) for one in cells])
+    return Listing(" ".join(said), headings, [list(one.values()) for one in cells])
 
 
 def headline(analysis: "Analysis") -> str:

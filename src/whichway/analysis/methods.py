@@ -22,7 +22,7 @@ _OTHERS_SHARE = 0.05
 
 
 @dataclass(frozen=True)
-class Method:
+class LinkTest:
     """A way to test a link, and its share of the error rate. `index` is None for the regression.
 
     `options` are what an index is given. `beside_regression` marks KSG in its default role.
@@ -38,7 +38,7 @@ class Method:
         return self.index is None or self.index.abilities.directional
 
 
-def chosen(methods: Methods | None, settings: Settings) -> dict[str, Method]:
+def chosen(methods: Methods | None, settings: Settings) -> dict[str, LinkTest]:
     """Each index once. A plain function is imported and checked before any work is done."""
     default = [
         name for name in RECOMMENDED if name == REGRESSION or settings.nonlinear is not False
@@ -63,10 +63,11 @@ def chosen(methods: Methods | None, settings: Settings) -> dict[str, Method]:
         for name in ("seed", "source_history", "theiler")
         if (value := getattr(settings, name)) is not None
     }
+    embedding = {"m": settings.history} if settings.history else {}
     return {
-        name: Method(
+        name: LinkTest(
             index,
-            options,
+            options | (embedding if index and not index.abilities.directional else {}),
             1 - theirs * bool(others) if index is None else theirs / max(others, 1),
             regressed and any(given[name] is INDICES[one] for one in RECOMMENDED),
         )

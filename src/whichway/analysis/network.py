@@ -9,10 +9,10 @@ from itertools import combinations
 import numpy as np
 
 from whichway.analysis import rivals
-from whichway.analysis.methods import Method
+from whichway.analysis.methods import LinkTest
 from whichway.analysis.preparation import Prepared
 from whichway.analysis.settings import Settings
-from whichway.analysis.target import Findings, examine
+from whichway.analysis.target import Examined, examine
 from whichway.analysis.together import together
 from whichway.analysis.weighting import reweight, same_step_p
 from whichway.core.parallel import spread
@@ -28,7 +28,7 @@ _SYNCHRONISED, _LIKE_INNOVATIONS = 0.9995, 0.9
 
 
 @dataclass
-class Network:
+class Assessment:
     """The evidence on every directed pair that was tested.
 
     Attributes
@@ -44,7 +44,7 @@ class Network:
     """
 
     evidence: dict[Way, dict[str, Evidence]] = field(default_factory=dict)
-    findings: dict[Way, Findings] = field(default_factory=dict)
+    findings: dict[Way, Examined] = field(default_factory=dict)
     p: dict[Way, float] = field(default_factory=dict)
     p_adjusted: dict[Way, float] = field(default_factory=dict)
     same_step: dict[Way, tuple[float, float]] = field(default_factory=dict)
@@ -77,13 +77,13 @@ def copies(data: Prepared, series: Sequence[int]) -> dict[int, int]:
 def infer(
     data: Prepared,
     series: Sequence[int],
-    methods: Mapping[str, Method],
+    methods: Mapping[str, LinkTest],
     forbidden: set[Way],
     required: set[Way],
     progress: Report,
-) -> Network:
+) -> Assessment:
     """Test the links among `series`: each given the others, or in `pairwise` each pair alone."""
-    settings, network = data.settings, Network()
+    settings, network = data.settings, Assessment()
     groups = (
         list(combinations(series, 2)) if settings.pairwise else [tuple(series)] * bool(series[1:])
     )
@@ -95,7 +95,7 @@ def infer(
         _ = one.timeline
     done, lock, total = 0, threading.Lock(), sum(map(len, groups))
 
-    def one_target(target: int, group: Sequence[int]) -> Findings:
+    def one_target(target: int, group: Sequence[int]) -> Examined:
         nonlocal done
         sources = [one for one in group if one != target and (one, target) not in forbidden]
         needed = [source for source in sources if (source, target) in required]
@@ -141,7 +141,7 @@ def infer(
     return network
 
 
-def _take(found: Findings, other: Findings, sources: set[int]) -> None:
+def _take(found: Examined, other: Examined, sources: set[int]) -> None:
     """Replace what was found of `sources`."""
     tables = [(own, other.evidence[name]) for name, own in found.evidence.items()]
     tables += [
@@ -154,7 +154,7 @@ def _take(found: Findings, other: Findings, sources: set[int]) -> None:
         own |= {source: theirs[source] for source in sources & set(theirs)}
 
 
-def _correct(network: Network, methods: Mapping[str, Method], settings: Settings) -> None:
+def _correct(network: Assessment, methods: Mapping[str, LinkTest], settings: Settings) -> None:
     """Weighted Bonferroni over the methods, then `control` over links and over same-step pairs."""
     for way, by_method in sorted(network.evidence.items()):
         ran = {name: one for name, one in by_method.items() if methods[name].decides and one.p <= 1}

@@ -14,6 +14,7 @@ from whichway.inference.regression import Model
 _LEVEL, _SHARE = 0.01, 1 / 3
 # A response counts from this many standard errors, and this share of its peak.
 _ERRORS, _PEAK_SHARE = 3, 1 / 5
+# A dense fit of every delay needs this many rows for each.
 _ROWS_PER_COLUMN = 5
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 
 
-class Paths:
+class Routes:
     """The shortest paths along some links."""
 
     def __init__(self, links: Iterable[tuple[int, int]]) -> None:

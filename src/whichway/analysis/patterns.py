@@ -15,14 +15,17 @@ from whichway.inference.leastsquares import f_test, in_turn, orthonormal, residu
 
 # A pattern is a nuisance: one too many costs a little power, and one too few a false link.
 _LEVEL = 0.05
+# Beyond these limits a clock would fit the series' own fluctuations, and cost more than it saves.
 _HIGHEST_DEGREE, _ROWS_PER_DEGREE = 12, 25
 _MOST_ROUNDS, _MOST_HARMONICS = 10, 30
 # With this many whole cycles, a period of whole steps gets a level for each of its phases.
 _CYCLES_FOR_PHASES = 10
 # Spectra have this many points for each frequency, and a line has so many neighbours on each side.
 _PADDING, _NEIGHBOURS = 4, 12
+# A level of fewer rows is an outlier.
 _SHORTEST_LEVEL = 10
 # A few jumps are events, and one coincidence of two proves nothing. More are the series' dynamics.
+# A jump stands alone if it is so many times the largest error beyond those few.
 _MOST_JUMPS, _ALONE = 3, 1.5
 
 

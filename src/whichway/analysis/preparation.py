@@ -7,15 +7,15 @@ from functools import cached_property, reduce
 import numpy as np
 
 from whichway.analysis import observations, sampling, trials
-from whichway.analysis.autoregression import LONGEST_HISTORY, standardised
+from whichway.analysis.autoregression import LONGEST_HISTORY, z_scores
 from whichway.analysis.background import Background, find_clock
 from whichway.analysis.clock import Clock, Times
 from whichway.analysis.settings import Settings
 from whichway.core.arrays import Array
 from whichway.core.parallel import spread
+from whichway.inference.design import Sample
 from whichway.inference.nodes import Node, Timeline
 from whichway.inference.permutation import ROWS_FOR_NONLINEAR
-from whichway.inference.regression import Sample
 from whichway.recording import Recording
 
 # A course or levels are allowed for if any series shows them at this level, over all series.
@@ -59,7 +59,7 @@ class Prepared:
         several = len(self.times.ends) > 1
         self.common = [
             i for i, values in enumerate(self.raw)
-            if several and trials.is_common(standardised(values), self.times)
+            if several and trials.is_common(z_scores(values), self.times)
         ]  # fmt: skip
 
     @cached_property
@@ -72,7 +72,7 @@ class Prepared:
         return sampling.delays(self.times, self.step, self.settings)
 
     def _any_shows(self, p_of: Callable[[Array, Times], float], series: list[Array]) -> bool:
-        own = [standardised(one) for i, one in enumerate(series) if i not in self.common]
+        own = [z_scores(one) for i, one in enumerate(series) if i not in self.common]
         several = len(self.times.ends) > 1
         return several and any(p_of(one, self.times) * len(own) < _TRIALS_LEVEL for one in own)
 
@@ -116,7 +116,7 @@ class Prepared:
 
     @cached_property
     def _series(self) -> list[Array]:
-        return [standardised(values) for values in self.centred]
+        return [z_scores(values) for values in self.centred]
 
     @cached_property
     def _clocks(self) -> list[Clock]:
@@ -225,7 +225,7 @@ def prepare(recording: Recording, settings: Settings) -> Prepared:
     ):
         logarithm = [bool(np.nanmin(values) > 0) for values in series]
     series = [np.log(one) if log else one for one, log in zip(series, logarithm, strict=True)]
-    step = sampling.stride([standardised(one) for one in series[:count]], times, settings)
+    step = sampling.stride([z_scores(one) for one in series[:count]], times, settings)
     if settings.season and 2 * settings.season > times.length:
         raise ValueError(f"season is {settings.season:g}, but the data hold under two such cycles")
     rows, ends = sampling.thin(times, step)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from whichway.analysis.preparation import Prepared
-from whichway.analysis.target import Findings
+from whichway.analysis.target import Examined
 from whichway.analysis.together import sizes
 from whichway.core.arrays import Array
 from whichway.inference.conditional import Evidence
@@ -31,7 +31,7 @@ def strength(evidence: Evidence) -> float:
 
 
 def weighed(
-    data: Prepared, findings: Mapping[int, Findings], factor: bool
+    data: Prepared, findings: Mapping[int, Examined], factor: bool
 ) -> dict[tuple[int, int], dict[str, Evidence]]:
     """Each directed pair's evidence by method, with its p raised where a rival could explain it.
 
@@ -74,7 +74,7 @@ def weighed(
     return out
 
 
-def _together(findings: Mapping[int, Findings], source: int, target: int, one: Evidence) -> float:
+def _together(findings: Mapping[int, Examined], source: int, target: int, one: Evidence) -> float:
     """The chi-square of the innovations' correlation, with or without the pair's own links."""
     a, b = findings[source], findings[target]
     pairs = [
@@ -93,7 +93,7 @@ def _chi_square(a: Array, b: Array) -> float:
 
 
 def _leading_p(
-    data: Prepared, findings: Mapping[int, Findings], source: int, target: int, one: Evidence
+    data: Prepared, findings: Mapping[int, Examined], source: int, target: int, one: Evidence
 ) -> float:
     """The p of the two series being views of the same signals."""
     timeline, pair = data.timeline, [data.backgrounds[source], data.backgrounds[target]]
@@ -116,7 +116,7 @@ def _leading_p(
     return min(min(p) * len(p), 1.0)
 
 
-def _echoes(of_source: Findings, target: int, method: str, one: Evidence, alpha: float) -> bool:
+def _echoes(of_source: Examined, target: int, method: str, one: Evidence, alpha: float) -> bool:
     """Whether a link is a small fraction of the opposite one.
 
     A driven series knows what its driver's own record misses: its noise and its model's misfit. So
@@ -133,7 +133,7 @@ def _echoes(of_source: Findings, target: int, method: str, one: Evidence, alpha:
 
 
 def _leaks(
-    findings: Mapping[int, Findings],
+    findings: Mapping[int, Examined],
     strengths: Mapping[int, Mapping[int, float]],
     source: int,
     target: int,

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from whichway.analysis.effects import Effect, effect
-from whichway.analysis.methods import Method
+from whichway.analysis.methods import LinkTest
 from whichway.analysis.preparation import Prepared
 from whichway.core.arrays import Array
 from whichway.inference.conditional import Evidence, Parents, Question, regression_test
@@ -28,7 +28,7 @@ _HOPELESS = 4
 
 
 @dataclass
-class Findings:
+class Examined:
     """What was found for one target. The mappings are by source, and `evidence` first by method.
 
     Attributes
@@ -65,23 +65,23 @@ def examine(
     target: int,
     sources: Sequence[int],
     required: Collection[int],
-    methods: Mapping[str, Method],
+    methods: Mapping[str, LinkTest],
     tests: int,
-) -> Findings:
+) -> Examined:
     """Select the target's parents among `sources`, and test each. There are `tests` in all."""
     background, settings = data.backgrounds[target], data.settings
     sample = data.sample(target) if background.testable else None
     if sample is None or not sample.enough:
         nothing = dict.fromkeys(sources, Evidence(note="too few complete rows"))
         left = background.surprises
-        return Findings({name: dict(nothing) for name in methods}, left, left)
+        return Examined({name: dict(nothing) for name in methods}, left, left)
     own = range(1, settings.history + 1) if settings.history else data.own_delays
     delays = {target: own} | dict.fromkeys(data.conditions, data.own_delays)
     delays |= dict.fromkeys(sources, data.delays)
     response = data.timeline.vector(background.response)
     parents = Parents(sample, target, delays, response, data.conditions, required)
     model = parents.mean.model
-    found = Findings(
+    found = Examined(
         {}, _innovations(model), _innovations(model, winsorised=True),
         len(sample.past), parents.mean.bends(target),
     )  # fmt: skip
@@ -122,7 +122,7 @@ def examine(
 
 
 def _by_index(
-    test: IndexTest, method: Method, question: Question, regressed: Evidence | None, clear: float
+    test: IndexTest, method: LinkTest, question: Question, regressed: Evidence | None, clear: float
 ) -> Evidence:
     if "delay" in test.index.fixed:
         return test(question, [test.index.fixed["delay"]])

@@ -5,8 +5,8 @@ import numpy as np
 from whichway.analysis.autoregression import Lagged
 from whichway.analysis.clock import Times
 from whichway.core.arrays import Array
+from whichway.inference.design import FEWEST_ROWS
 from whichway.inference.leastsquares import f_test, leverages, orthonormal, robust_p
-from whichway.inference.regression import FEWEST_ROWS
 
 # With fewer trials, their mean course is mostly noise, and the clock's polynomials serve.
 _TRIALS_FOR_A_COURSE = 5

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from whichway.analysis.target import Findings
+from whichway.analysis.target import Examined
 from whichway.analysis.together import Together
 from whichway.core.arrays import Array
 from whichway.inference.conditional import Evidence, line_share
@@ -22,7 +22,7 @@ _PRIOR_LINKS, _KEPT = 10, 0.25
 
 
 def reweight(
-    findings: Mapping[int, Findings], delays: Sequence[int], curved: bool, alpha: float
+    findings: Mapping[int, Examined], delays: Sequence[int], curved: bool, alpha: float
 ) -> None:
     """Change the p-values of the regression's evidence, in place."""
     tests = len(findings) * (len(findings) - 1)
@@ -55,7 +55,7 @@ def reweight(
                     by_source[source] = one._replace(p=min(max(one.p / gain, SMALLEST_P), 1.0))
 
 
-def same_step_p(moving: Together, findings: Mapping[int, Findings], alpha: float) -> Array:
+def same_step_p(moving: Together, findings: Mapping[int, Examined], alpha: float) -> Array:
     """The p-values within one step, weighted by the other pairs' signs and by lagged evidence.
 
     A link that is about as fast as the sampling shows in both, and the two tests are independent.

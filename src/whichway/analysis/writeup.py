@@ -9,8 +9,8 @@ import pandas as pd
 
 from whichway import __version__
 from whichway.analysis.conclusions import Conclusions
-from whichway.analysis.methods import Method
-from whichway.analysis.network import Network
+from whichway.analysis.methods import LinkTest
+from whichway.analysis.network import Assessment
 from whichway.analysis.preparation import Prepared
 from whichway.analysis.result import Name
 from whichway.analysis.target import KSG_DELAYS, KSG_ROWS
@@ -47,7 +47,7 @@ def table(found: Conclusions) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns.split())
 
 
-def choices(data: Prepared, network: Network, series: list[int]) -> dict[Name, str]:
+def choices(data: Prepared, network: Assessment, series: list[int]) -> dict[Name, str]:
     """For each series, how it was treated."""
     as_target = {target: found for (_, target), found in network.findings.items()}
     out = {}
@@ -104,7 +104,7 @@ def methods_paragraph(found: Conclusions, made: Mapping[Name, str], forbidden: i
     return " ".join(filter(None, sentences))
 
 
-def _described(method: Method, one: Evidence, data: Prepared) -> str:
+def _described(method: LinkTest, one: Evidence, data: Prepared) -> str:
     if method.index is None:
         history = data.settings.source_history or 1
         terms = "linear terms"

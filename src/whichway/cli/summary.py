@@ -24,7 +24,7 @@ def show(analysis: Analysis, written: list[Path], estimates: bool = False) -> No
     """
     console = Console(markup=False, emoji=False, highlight=False)
 
-    def section(title: str, lines: Iterable[str], table: listing.Table | None = None) -> None:
+    def section(title: str, lines: Iterable[str], table: listing.Listing | None = None) -> None:
         if texts := [printable(line) for line in lines]:
             console.print(title, style="bold")
             if table:
@@ -69,7 +69,7 @@ def _abridged(lines: Sequence[str]) -> Sequence[str]:
     return [*lines[:half], f"({left_out} more lines are in --json and --report.)", *lines[-half:]]
 
 
-def _table(cells: listing.Table, room: int) -> Table:
+def _table(cells: listing.Listing, room: int) -> Table:
     """A long name folds. A number never does, even if the table then overflows."""
     table = Table(box=None, padding=(0, 0, 0, 2))
     rows = [[Text(printable(cell)) for cell in row] for row in cells.rows]

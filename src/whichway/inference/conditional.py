@@ -15,12 +15,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from whichway.core.arrays import Array
+from whichway.inference.design import FEWEST_ROWS, Design, Sample
 from whichway.inference.dictionary import LINEAR_SHARES, SHARES, Dictionary, Proposal
 from whichway.inference.leastsquares import orthonormal, residual
 from whichway.inference.nodes import LINE, Node, Term, fading_sum
 from whichway.inference.pvalues import SMALLEST_P
-from whichway.inference.regression import FEWEST_ROWS, Design, Model, Sample
-from whichway.inference.selection import Search
+from whichway.inference.regression import Model
+from whichway.inference.selection import Stepwise
 
 # The target's own past and the conditions are nuisances, so they enter on slight evidence.
 _NUISANCE_BAR = 0.5
@@ -100,9 +101,9 @@ class Parents:
             other = self.alone.at(self.alone.model.plus(*short.selected().model.terms)).selected()
             self.mean = min(self.mean, other, key=lambda search: search.cost)
 
-    def _begin(self, sample: Sample, responses: Array) -> Search:
+    def _begin(self, sample: Sample, responses: Array) -> Stepwise:
         design = Design(sample, responses, self.dictionary.blocks)
-        return Search(self.dictionary, design.empty(), self._bars)
+        return Stepwise(self.dictionary, Model.empty(design), self._bars)
 
     def _complete(self, sample: Sample) -> Array | None:
         """Weights without the rows that lack a strong parent, if there are such and enough stay."""
@@ -134,7 +135,7 @@ class Parents:
         return [source for source in chosen if self.question(source).in_mean[0] < _CERTAIN]
 
     @cached_property
-    def shape(self) -> Search | None:
+    def shape(self) -> Stepwise | None:
         """The model of the standardised residual's cosines and sines."""
         if not self.dictionary.curved:
             return None
@@ -184,7 +185,7 @@ class Question:
         return int(self.parents.sample.timeline.probes[self.source])
 
     @cached_property
-    def mean(self) -> Search:
+    def mean(self) -> Stepwise:
         """The best model of the target's mean without the source."""
         return self.parents.mean.without(self.source)
 
@@ -194,7 +195,7 @@ class Question:
         return self.parents.joined(self.mean.model, self.shape.model.terms if self.shape else ())
 
     @cached_property
-    def shape(self) -> Search | None:
+    def shape(self) -> Stepwise | None:
         """The best model of the target's shape without the source."""
         shape = self.parents.shape
         return shape if shape is None else shape.without(self.source)
@@ -212,7 +213,9 @@ class Question:
         added = set(self.mean.model.terms) - set(chosen.model.terms)
         return {node.channel for term in added for node in term.nodes} & {*self.parents.sources}
 
-    def best(self, null: Search, chosen: list[Term], history: int = 1) -> tuple[float, Term | None]:
+    def best(
+        self, null: Stepwise, chosen: list[Term], history: int = 1
+    ) -> tuple[float, Term | None]:
         """The least corrected p among the source's terms, of which `chosen` were selected."""
         dictionary, responses = null.dictionary, len(null.model.squares)
         bars = np.where(np.isfinite(self.parents._bars), 0.0, -np.inf)

@@ -33,6 +33,8 @@ NEAR = 10
 """Beyond this many of a series' delays the cosines are not tried, to save time."""
 # Products are sought among this many nodes, which keeps the work in proportion to the series.
 _POOL, _POOL_DELAYS = 50, 5
+# So many products are screened exactly, memory allowing. Those of the model's own nodes rank as if
+# they were so many times stronger, since the rough screen understates them most.
 _SECOND_LOOKS, _SECOND_LOOK_CELLS, _INSIDE = 48, 10**7, 30
 
 

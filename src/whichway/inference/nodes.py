@@ -22,7 +22,7 @@ VARYING = 4
 # Above this autocorrelation, a value says so little of its change that both are needed.
 _SLOW = 0.8
 # Squares and products clip their factors here, in standard deviations, or one row would rule them.
-_CLIP = 4.0
+CLIP = 4.0
 
 
 class Node(NamedTuple):
@@ -117,7 +117,7 @@ class Timeline:
     def factor(self, node: Node) -> Array:
         """The node's value as it enters a product."""
         values = self.values(node)[0]
-        return np.minimum(np.maximum(values, -_CLIP), _CLIP)
+        return np.minimum(np.maximum(values, -CLIP), CLIP)
 
     def state(self, node: Node) -> Array:
         """The features with which a slope may vary."""
@@ -183,7 +183,7 @@ def _features(values: Array, changes: Array, curved: bool) -> Array:
     if changes @ changes < 2 * (1 - _SLOW) * len(values) * deviation**2:
         raw[LINE] = changes / deviation
     if curved:
-        raw[CHANGE] = raw[0].clip(-_CLIP, _CLIP) ** 2
+        raw[CHANGE] = raw[0].clip(-CLIP, CLIP) ** 2
         before, first = np.ones(len(values)), np.cos(np.pi * ranks(values))
         raw[PARABOLA] = first
         for row in range(PARABOLA + 1, WAVE):

@@ -31,7 +31,10 @@ _BRIEF = "few surrogates were drawn, since the regression had shown the link"
 UNDIRECTED = "shows coupling, but not its direction"
 # Surrogates come in doubling batches. The first can dismiss a link, but only more can claim one.
 _FIRST_BATCH, _ENOUGH_FOR_A_CLAIM = 12, 48
+# A stratum is as small as leaves its rows many orders.
 _STRATUM_ROWS = 8
+# The embedding for cross mapping follows the target's history, within what neighbours can resolve.
+_DIMENSIONS = 2, 4
 # Noise, in standard deviations, for a target with tied values. Within a tie, its innovations would
 # otherwise spell out the fitted mean.
 _BLUR, _TIED = 0.3, 0.05
@@ -190,13 +193,10 @@ class IndexTest:
                 lambda i: estimate(make(np.random.default_rng([seed, i]))), batch, rows=work
             )
             null = np.append(null, [value for value in found if not np.isnan(value)])
-            if (
-                (known and drawn > _FIRST_BATCH)
-                or len(null) < _FIRST_BATCH / 2
-                or (p := corrected(null)) > self.hopeless
-            ):
+            if len(null) < _FIRST_BATCH / 2 or (known and drawn > _FIRST_BATCH):
                 break
-            if p < self.clear and drawn >= _ENOUGH_FOR_A_CLAIM:
+            p = corrected(null)
+            if p > self.hopeless or (p < self.clear and drawn >= _ENOUGH_FOR_A_CLAIM):
                 break
         return null
 
@@ -210,7 +210,8 @@ class IndexTest:
             pair.append(values)
         source, target = pair
         theiler = self.options.get("theiler", min(memory(target), len(target) // 10))
-        options = self.given(m=max(len(sample.past), 2) if len(sample.past) < 5 else 4)
+        chosen = {"m": int(np.clip(len(sample.past), *_DIMENSIONS))}
+        options = self.given(**chosen if "m" not in self.options else {})
         options |= {} if "theiler" in self.index.fixed else self.index.accepted(theiler=theiler)
         result = self.index(source, target, **options)
         if np.isnan(result.xy):

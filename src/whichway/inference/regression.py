@@ -1,6 +1,6 @@
 """A regression of a target on terms, which can say at once what every other node would add."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -9,131 +9,22 @@ import numpy as np
 
 from whichway.core.arrays import Array
 from whichway.core.kernels import lagged
-from whichway.core.kernels.lanes import aligned
 from whichway.inference import leastsquares
+from whichway.inference.design import Design
 from whichway.inference.leastsquares import (
     f_test,
-    in_turn,
     leverages,
     orthonormal,
     residual,
     robust_p,
 )
-from whichway.inference.nodes import Node, Term, Timeline
+from whichway.inference.nodes import Node, Term
 from whichway.inference.panel import Deviations
 from whichway.inference.pvalues import SMALLEST_P
 from whichway.inference.saddlepoint import saddlepoint_p
 
-FEWEST_ROWS = 15
+# Above this p, no better tail could make a claim.
 _WORTH_A_SADDLEPOINT = 0.2
-# A clock biases a z by about its columns over √n. An echo is followed for so many steps at most.
-_NEGLIGIBLE_CLOCK, _LONGEST_ECHO = 0.1, 100
-
-
-class Sample(NamedTuple):
-    """The rows of one target, as vectors on `timeline`, and what they are always conditioned on.
-
-    Attributes
-    ----------
-    weights
-        The inverse of the spread that the clock and the target's past predict; 0 for unused rows.
-    clock, past
-        Columns that depend on time alone, the constant among them, and on the target's past.
-    levels
-        Whether each trial has a level of its own.
-    clustered
-        Whether trials may share their noise at the same position.
-    independent
-        The share of the rows that are independent, where trials were measured from their mean.
-    events
-        Whether the target mostly has one value, so that its spread follows from its mean.
-    drift
-        If the target may be a random walk, the chi-square with which such a walk can seem to
-        revert. `past` is then its lags, the latest first.
-    """
-
-    timeline: Timeline
-    weights: Array
-    clock: Array
-    past: Array
-    levels: bool = False
-    clustered: bool = False
-    independent: float = 1.0
-    events: bool = False
-    drift: float = 0.0
-
-    @property
-    def enough(self) -> bool:
-        """Whether the rows suffice for a test, with half the fewest to spare for its error."""
-        rows = np.count_nonzero(self.weights) * self.independent
-        return bool(rows >= max(FEWEST_ROWS, len(self.clock) + len(self.past) + FEWEST_ROWS // 2))
-
-
-class Design:
-    """What all models of some `responses` share. `blocks` are the nodes that they can screen."""
-
-    def __init__(self, sample: Sample, responses: Array, blocks: Sequence[Term]) -> None:
-        self.sample, timeline, weights = sample, sample.timeline, sample.weights
-        self.timeline, self.responses = timeline, responses
-        self.rows = np.flatnonzero(weights)
-        self.basis = orthonormal(np.concatenate([sample.clock, sample.past]) * weights)
-        self.leverage = leverages(self.basis)
-        self.left = residual(responses * weights, self.basis)
-        self.free = len(self.rows) * sample.independent - len(self.basis)
-
-        self.blocks = np.array([(*block.nodes[0], block.width, 0) for block in blocks])
-        self.blocks[:, 1] = timeline.reach - self.blocks[:, 1]
-        self.blocks[1:, 3] = np.cumsum(self.blocks[:-1, 2])
-        widths = self.blocks[:, 2]
-        self.grams = np.zeros((widths.sum(), widths.max()))
-        lagged.lagged_grams(timeline.features, self.blocks, weights**2, self.grams)
-        columns = np.arange(len(self.grams))
-        self.sizes = self.grams[columns, columns - np.repeat(self.blocks[:, 3], widths)]
-        lagged.projected_grams(self.blocks, self.grams, self.products(self.basis), self.grams)
-        self.left_products = self.products(self.left)
-
-    def products(self, vectors: Array) -> Array:
-        """The inner products of weighted vectors with every column of the blocks."""
-        out = np.zeros((len(vectors), len(self.grams)))
-        weighted = np.multiply(vectors, self.sample.weights, out=aligned(vectors.shape))
-        lagged.lagged_products(self.timeline.features, self.blocks, weighted, out)
-        return out
-
-    def columns(self, terms: Iterable[Term]) -> Array:
-        """The weighted columns of some terms."""
-        parts = [self.timeline.columns(term) for term in terms]
-        return np.concatenate([self.basis[:0], *parts]) * self.sample.weights
-
-    def labels(self, of_samples: Array) -> Array:
-        """A label for each sample, as one for each used row."""
-        return self.timeline.vector(of_samples)[self.rows]
-
-    @cached_property
-    def clusters(self) -> Array | None:
-        return self.timeline.vector(self.timeline.positions) if self.sample.clustered else None
-
-    @cached_property
-    def unit_root(self) -> tuple[Array, float]:
-        """The direction of the target's level, and how far its changes go along that."""
-        sample = self.sample
-        others = np.concatenate([sample.clock, np.diff(sample.past, axis=0)]) * sample.weights
-        level = in_turn(sample.past[:1] * sample.weights, orthonormal(others))[0]
-        last = np.where(sample.weights > 0, sample.past[0], 0)
-        return level, float(level @ ((self.responses[0] - last) * sample.weights))
-
-    @cached_property
-    def leak(self) -> Array | None:
-        """How much of each later row the clock's fit puts into a row, if that could matter."""
-        clock, rows = self.sample.clock, len(self.rows)
-        if len(clock) < _NEGLIGIBLE_CLOCK * rows**0.5:
-            return None
-        basis, reach = orthonormal(clock * self.sample.weights), min(rows // 10, _LONGEST_ECHO)
-        power = (abs(np.fft.rfft(basis, basis.shape[1] + 16 * (reach // 16 + 1))) ** 2).sum(axis=0)
-        return np.append(0, np.fft.irfft(power)[1 : reach + 1] / rows)
-
-    def empty(self) -> "Model":
-        """The model with no terms."""
-        return Model(self, (), self.basis[:0], self.left_products[:0], np.empty((0, 0)))
 
 
 class Slope(NamedTuple):
@@ -157,6 +48,11 @@ class Model:
     basis: Array
     projections: Array
     coordinates: Array
+
+    @classmethod
+    def empty(cls, design: Design) -> "Model":
+        """The model with no terms."""
+        return cls(design, (), design.basis[:0], design.left_products[:0], np.empty((0, 0)))
 
     @cached_property
     def slopes(self) -> Array:

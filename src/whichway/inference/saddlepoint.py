@@ -9,6 +9,7 @@ import numpy as np
 
 from whichway.core.arrays import Array
 
+# Bins that are fine beside a standard deviation, and more steps than Newton's method needs.
 _BINS, _ROUNDS = 48, 40
 # Events cluster in ways that a model misses. The tail is that of this much more variance.
 _OVERDISPERSION = 1.5

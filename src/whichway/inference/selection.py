@@ -15,10 +15,11 @@ from whichway.inference.regression import Model
 _MOST_TERMS, _ROWS_PER_COLUMN = 40, 4
 # How many terms may take the place of a source that is left out.
 _STAND_INS = 3
+# A model counts as nonlinear if a term that is no line has this corrected p.
 _CLEARLY = 1e-3
 
 
-class Search:
+class Stepwise:
     """A model, with the terms that could join it. A term must beat `log_bars[channel]`."""
 
     def __init__(
@@ -31,9 +32,9 @@ class Search:
     def offers(self) -> Offers:
         return Offers(self.dictionary, self.model, self.pool)
 
-    def at(self, model: Model, log_bars: Array | None = None) -> "Search":
+    def at(self, model: Model, log_bars: Array | None = None) -> "Stepwise":
         bars = self.log_bars if log_bars is None else log_bars
-        return Search(self.dictionary, model, bars, self.pool)
+        return Stepwise(self.dictionary, model, bars, self.pool)
 
     def terms_of(self, series: int) -> list[Term]:
         """The model's terms that involve a series."""
@@ -57,7 +58,7 @@ class Search:
         rows = len(model.design.rows)
         return rows * math.log(model.squares[0]) + math.log(rows) * len(model.basis)
 
-    def selected(self) -> "Search":
+    def selected(self) -> "Stepwise":
         """Grow and prune until neither changes the model."""
         search, seen = self._pruned(), set[frozenset[Term]]()
         while (terms := frozenset(search.model.terms)) not in seen and len(seen) < _MOST_TERMS:
@@ -67,7 +68,7 @@ class Search:
                 break
         return search
 
-    def without(self, series: int) -> "Search":
+    def without(self, series: int) -> "Stepwise":
         """The best model that leaves a series out. Others get the chance to stand in for it."""
         if not (own := self.terms_of(series)):
             return self
@@ -76,7 +77,7 @@ class Search:
         model = self.model.only([term not in own for term in self.model.terms])
         return self.at(model, bars)._grown(_STAND_INS)
 
-    def _grown(self, most: int) -> "Search":
+    def _grown(self, most: int) -> "Stepwise":
         search = self
         for _ in range(min(most, _MOST_TERMS - len(self.model.terms))):
             if (term := search._next()) is None:
@@ -106,7 +107,7 @@ class Search:
                 term = self.dictionary.timeline.probed(term, series)
         return term
 
-    def _pruned(self) -> "Search":
+    def _pruned(self) -> "Stepwise":
         search = self
         while terms := search.model.terms:
             excess = [search.log_p(term) - bar(term, self.log_bars) for term in terms]

@@ -70,7 +70,7 @@ def _picture(analysis: Analysis) -> dict[str, Any]:
     }
 
 
-def _together(analysis: Analysis) -> listing.Table:
+def _together(analysis: Analysis) -> listing.Listing:
     rows = listing.together(analysis)
     cells = [
         [str(row.source), str(row.target), f"{row.partial_correlation:.2f}",
@@ -78,7 +78,9 @@ def _together(analysis: Analysis) -> listing.Table:
         for row in rows[:MOST_ROWS]
     ]  # fmt: skip
     caption = f"The {MOST_ROWS} closest of {len(rows):,} pairs." * (len(rows) > MOST_ROWS)
-    return listing.Table(caption, ["Series", "Series", "Partial correlation", "Adjusted p"], cells)
+    return listing.Listing(
+        caption, ["Series", "Series", "Partial correlation", "Adjusted p"], cells
+    )
 
 
 def _series(analysis: Analysis, linked: list[Name]) -> list[Name]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from whichway import indices
 from whichway.analysis import Analysis, Scan
-from whichway.analysis.listing import Table, probability
+from whichway.analysis.listing import Listing, probability
 
 _HEADINGS = ["Direction", "Index", "Delay", "Estimate", "Null", "p", "Adjusted p"]
 
@@ -15,7 +15,7 @@ def label(scan: Scan) -> str:
     return "Regression" if regression else indices.label(scan.method)
 
 
-def estimates(analysis: Analysis, most: int) -> Table:
+def estimates(analysis: Analysis, most: int) -> Listing:
     """A row for each scan of usable series. If there are too many, those with the least p."""
     usable = analysis.adjusted
     scans = [scan for scan in analysis.scans if scan.source in usable and scan.target in usable]
@@ -44,7 +44,7 @@ def estimates(analysis: Analysis, most: int) -> Table:
         "for those over indices and pairs."
     )
     said += [f"{mark} {note}." for note, mark in marks.items()]
-    return Table(" ".join(said), _HEADINGS, rows)
+    return Listing(" ".join(said), _HEADINGS, rows)
 
 
 def _number(value: float) -> str:

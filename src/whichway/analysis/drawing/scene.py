@@ -17,7 +17,7 @@ INK, GREY, PALE = "#1c2127", "#7d8791", "#d8dde3"
 _LONGEST_NAME = 72
 
 
-class Link(NamedTuple):
+class Edge(NamedTuple):
     """`weight` is 1 for the strongest link, and grows as the root of the strength."""
 
     source: int
@@ -32,7 +32,7 @@ class Scene(NamedTuple):
 
     names: list[str]
     unusable: set[int]
-    links: list[Link]
+    links: list[Edge]
     same_step: list[tuple[int, int]]
     strongest: float
     delay_unit: str
@@ -49,7 +49,7 @@ class Scene(NamedTuple):
             [shortened(name, _LONGEST_NAME) for name in places],
             {place for name, place in places.items() if name not in analysis.adjusted},
             [
-                Link(places[row.source], places[row.target], row.sign, row.delay, weight)
+                Edge(places[row.source], places[row.target], row.sign, row.delay, weight)
                 for row, weight in zip(rows, weights, strict=True)
             ],
             [(places[a], places[b]) for a, b in analysis.same_step],

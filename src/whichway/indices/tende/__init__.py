@@ -124,9 +124,9 @@ def tende(
     histories = source_history, target_history, condition_history
     lags = Lags.of(m, tau, delay, *histories, conditioned=bool(pair.condition))
     require_extra()
-    from whichway.indices.tende.chain import Settings, View, estimate
+    from whichway.indices.tende.chain import Training, View, estimate
 
-    settings = Settings(variant, recipe, skip, folds, steps, pair.seed)
+    settings = Training(variant, recipe, skip, folds, steps, pair.seed)
     shares: dict[range, float] = {}
 
     def one_way(source: range, target: range) -> Estimate:

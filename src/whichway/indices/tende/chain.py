@@ -19,7 +19,7 @@ from whichway.indices.tende.fitting import Scores, Trainer
 from whichway.indices.tende.rows import Split, View, compress_tails
 
 
-class Settings(NamedTuple):
+class Training(NamedTuple):
     """The checked options of `indices.tende`, which describes them."""
 
     variant: str
@@ -41,7 +41,7 @@ class Total(NamedTuple):
     sharpness: float
 
 
-def estimate(view: View, settings: Settings, progress: Callable[[int, int], None]) -> Total:
+def estimate(view: View, settings: Training, progress: Callable[[int, int], None]) -> Total:
     """The information that `view.source` gives on `view.future`, beyond `view.given`."""
     n, view = len(view.future), _informative(view)
     split, channels = Split.of(n, settings.folds), np.arange(view.future.shape[1])

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from whichway.core.arrays import Array
 from whichway.studies.calibration.scenarios.parts import (
     BURN,
-    Columns,
+    Drawn,
     Scenario,
     T,
     filtered,
@@ -16,20 +16,20 @@ from whichway.studies.calibration.scenarios.parts import (
 )
 
 
-def _common_driver(random: Generator, effect: Callable[[Array], Array]) -> Columns:
+def _common_driver(random: Generator, effect: Callable[[Array], Array]) -> Drawn:
     driver = filtered(random.normal(size=T + 2 * BURN), 0.6)
     pushes = effect(np.array([np.roll(driver, 1), np.roll(driver, 3)]))
     return (*filtered(pushes + random.normal(size=pushes.shape), 0.3), driver[BURN:])
 
 
-def _early_view(random: Generator, response: Callable[[Array, Array], Array]) -> Columns:
+def _early_view(random: Generator, response: Callable[[Array, Array], Array]) -> Drawn:
     """x is the driver one step late, and y a `response` to it three steps late and to noise."""
     driver, (own, other) = noise(random, 0.6, length=T + BURN)[0], noise(random, length=T + BURN)
     columns = np.roll(driver, 1) + 0.3 * own, response(np.roll(driver, 3), other), driver
     return np.array(columns)[:, BURN:]
 
 
-def _given(description: str, make: Callable[..., Columns], how: Callable[..., Array]) -> Scenario:
+def _given(description: str, make: Callable[..., Drawn], how: Callable[..., Array]) -> Scenario:
     return Scenario(description, lambda random: make(random, how), extra=("condition",))
 
 

@@ -7,7 +7,7 @@ from whichway import systems
 from whichway.core.arrays import Array
 from whichway.studies.calibration.scenarios.parts import (
     BURN,
-    Columns,
+    Drawn,
     Scenario,
     T,
     system,
@@ -15,7 +15,7 @@ from whichway.studies.calibration.scenarios.parts import (
 from whichway.systems.flow import sampled_flow
 
 
-def _logistic(random: Generator, rate_x: float, rate_y: float, xy: float, yx: float = 0) -> Columns:
+def _logistic(random: Generator, rate_x: float, rate_y: float, xy: float, yx: float = 0) -> Drawn:
     x, y = random.uniform(0.2, 0.8, (2, T + BURN))
     for t in range(1, len(x)):
         x[t] = rate_x * x[t - 1] * (1 - x[t - 1]) - yx * x[t - 1] * y[t - 1]

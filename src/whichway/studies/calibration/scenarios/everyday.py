@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from whichway.core.arrays import Array
-from whichway.studies.calibration.scenarios.parts import Columns, Scenario, driven, noise
+from whichway.studies.calibration.scenarios.parts import Drawn, Scenario, driven, noise
 
 
 def _holidays(random: Generator, length: int = 730) -> Array:
@@ -43,7 +43,7 @@ def _prices(random: Generator, length: int = 1000) -> Array:
     return 50 * np.exp((volatility * (market + own)).cumsum(axis=1))
 
 
-def _diaries(random: Generator, people: int = 30, days: int = 21) -> Columns:
+def _diaries(random: Generator, people: int = 30, days: int = 21) -> Drawn:
     person = np.repeat(np.arange(people), days)
     moods = 0.8 * driven(random, 0.5, 0.6, 2, len(person))
     answers = (3 + moods + random.normal(0, 0.7, (2, people))[:, person]).round().clip(1, 5)

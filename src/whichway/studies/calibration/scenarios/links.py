@@ -7,7 +7,7 @@ from whichway import systems
 from whichway.core.arrays import Array
 from whichway.studies.calibration.scenarios.parts import (
     BURN,
-    Columns,
+    Drawn,
     Scenario,
     T,
     driven,
@@ -17,7 +17,7 @@ from whichway.studies.calibration.scenarios.parts import (
 )
 
 
-def _delayed_square(random: Generator) -> Columns:
+def _delayed_square(random: Generator) -> Drawn:
     x, own = random.normal(size=(2, T + BURN))
     return x[BURN:], filtered(0.7 * np.roll(x, 7) ** 2 + own, 0.4)
 
@@ -34,19 +34,19 @@ def _predator_prey(random: Generator) -> Array:
     return swings * [[5], [2]] + [[120], [45]]
 
 
-def _runoff(random: Generator, days: int = 1100) -> Columns:
+def _runoff(random: Generator, days: int = 1100) -> Drawn:
     (fall,) = rain(random, days + BURN, 365.25, 1)
     flow = 2 + filtered(0.6 * np.roll(fall, 1), 0.85)
     return fall[BURN:], flow * random.lognormal(0, 0.08, days)
 
 
-def _cointegrated(random: Generator, length: int = 1000) -> Columns:
+def _cointegrated(random: Generator, length: int = 1000) -> Drawn:
     steps, own = random.normal(size=(2, length + BURN))
     x = steps.cumsum()
     return x[BURN:], filtered(0.06 * (x - steps) + own, 0.94)
 
 
-def _binary_copy(random: Generator) -> Columns:
+def _binary_copy(random: Generator) -> Drawn:
     bits = random.binomial(1, 0.4, T + 3)
     return bits[3:], bits[:T]
 

@@ -11,7 +11,7 @@ from whichway.core.arrays import Array
 
 T = 500
 BURN = 200
-Columns = Array | tuple[Array, ...]
+Drawn = Array | tuple[Array, ...]
 
 
 class Scenario(NamedTuple):
@@ -22,7 +22,7 @@ class Scenario(NamedTuple):
     """
 
     description: str
-    make: Callable[[Generator], Columns]
+    make: Callable[[Generator], Drawn]
     xy: bool = False
     yx: bool = False
     extra: tuple[Literal["time", "trial", "condition"], ...] = ()

@@ -7,7 +7,7 @@ from numpy.random import Generator
 from whichway import systems
 from whichway.core.arrays import Array
 from whichway.studies.calibration.scenarios.parts import (
-    Columns,
+    Drawn,
     Scenario,
     T,
     driven,
@@ -34,7 +34,7 @@ def _mixture(random: Generator) -> Array:
     return np.array([rhythm + 0.5 * drift, 0.3 * rhythm + drift])
 
 
-def _noisy_driver(random: Generator) -> Columns:
+def _noisy_driver(random: Generator) -> Drawn:
     x, y = driven(random, 0.6, 0.75)
     return x + random.normal(0, 0.9 * x.std(), T), y
 

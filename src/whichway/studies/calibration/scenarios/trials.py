@@ -6,7 +6,7 @@ from numpy.random import Generator
 from whichway import systems
 from whichway.core.arrays import Array
 from whichway.studies.calibration.scenarios.parts import (
-    Columns,
+    Drawn,
     Scenario,
     T,
     driven,
@@ -25,13 +25,13 @@ def _joined(random: Generator, count: int = 25) -> Array:
     return np.hstack([one + random.normal(0, 3) for one in recordings])
 
 
-def _short_trials(random: Generator) -> Columns:
+def _short_trials(random: Generator) -> Drawn:
     trial = np.arange(T) // 10
     offsets = random.normal(0, 2, T // 10)[trial]
     return (*(series + offsets for series in systems.linear(T, 0.8, seed=seed(random))), trial)
 
 
-def _summers(random: Generator, years: int = 45) -> Columns:
+def _summers(random: Generator, years: int = 45) -> Drawn:
     year, month = np.divmod(np.arange(12 * years), 12)
     table = np.vstack([driven(random, 0.7, 0.5, length=len(year)), year])
     return table[:, np.isin(month, (5, 6, 7))]
