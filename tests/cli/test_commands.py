@@ -133,7 +133,7 @@ def test_a_failed_write_leaves_the_old_output(monkeypatch):
 
     Path("table.csv").write_text("old")
     monkeypatch.setattr(pd.DataFrame, "to_csv", fail)
-    assert "No space left" in run("analyse", "data.csv", "--out", "table.csv").stderr
+    assert "table.csv: The disk is full" in run("analyse", "data.csv", "--out", "table.csv").stderr
     assert Path("table.csv").read_text() == "old"
     assert sorted(path.name for path in Path().iterdir()) == ["data.csv", "table.csv"]
 
