@@ -28,6 +28,12 @@ def as_channels(name: str, data: Any) -> tuple[Array, tuple[int, ...]]:
     parts = [_numbers(name, part) for part in (data if is_trials(data) else [data])]
     if len({len(part) for part in parts}) > 1:
         raise ValueError(f"the trials of {name} differ in their number of channels")
+    channels, longest = len(parts[0]), max(part.shape[1] for part in parts)
+    if channels > max(longest, 1):
+        raise ValueError(
+            f"{name} has {channels} channels of {longest} samples. An array is time by channels; "
+            f"if its rows are trials, pass list({name}), and if they are channels, {name}.T"
+        )
     values = parts[0] if len(parts) == 1 else np.concatenate(parts, axis=1)
     return values, tuple(part.shape[1] for part in parts)
 
@@ -43,6 +49,9 @@ def _numbers(name: str, data: Any) -> Array:
         data = np.ma.filled(data.astype(float), np.nan)
     try:
         raw = np.asarray(data)
+        if raw.dtype == object and hasattr(data, "fillna"):
+            # pandas' nullable types have a missing value that is not a float.
+            raw = np.where(np.asarray(data.isna()), np.nan, raw)
         if raw.dtype.kind not in "fiubO":
             raise TypeError(f"its values are of type {raw.dtype}")
         values = raw.astype(np.float64, copy=False)
