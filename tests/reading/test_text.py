@@ -175,8 +175,8 @@ def test_a_quoted_line_break_keeps_later_line_numbers(read):
         ("x y z\n1 2 3\n4 5 6\n7 8 9\n1 2\n3 4 5\n", r"line 5 \(1 2\).*write NA"),
         ("x,y\n1,5,2,5\n3,5,4,5\n5,5,6,5\n", "line 2 .* 4 values where 2 are expected"),
         ('x,y\n1,2\n"3,4\n5,6\n', "line 3 opens a quotation"),
-        (CSV + CSV, "line 8 repeats the header"),
-        ("\0\1\2\x81" * 100, "not text"),
+        ("\0\1\2\x81" * 100, "binary file, not text"),
+        ('x,y,r\n1,2,"a\n3,4,b\n5,6,c"\n', "line 2 opens a quotation"),
     ],
 )
 def test_refusals_name_the_cause(read, text, message):

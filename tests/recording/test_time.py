@@ -94,11 +94,34 @@ def test_a_huge_gap_ends_a_trial():
     assert "long gap" in said(recording)
 
 
-def test_uneven_sampling_is_named():
-    recording = as_recording(frame(time=np.random.default_rng(2).exponential(size=N).cumsum()))
-    np.testing.assert_array_equal(recording.series["x"], X)
-    assert recording.step == ""
+def test_uneven_times_go_onto_a_grid():
+    times = np.random.default_rng(2).exponential(size=N).cumsum()
+    recording, step = as_recording(frame(time=times)), np.median(np.diff(times))
+    np.testing.assert_allclose(np.diff(recording.time), step)
+    for time, value in zip(recording.time, recording.series["x"], strict=True):
+        away = abs(times - time)
+        np.testing.assert_equal(value, X[away.argmin()] if away.min() <= step / 2 else np.nan)
     assert "sampling is uneven" in said(recording)
+
+
+def test_a_clock_with_much_jitter_loses_no_row():
+    times = np.arange(N) + np.random.default_rng(2).uniform(-0.35, 0.35, N)
+    np.testing.assert_array_equal(as_recording(frame(time=times)).series["x"], X)
+
+
+def test_a_misprinted_time_leaves_its_row_in_place():
+    recording = as_recording(frame(time=np.where(np.arange(N) == 30, 28.9, np.arange(N))))
+    np.testing.assert_array_equal([recording.time, recording.series["x"]], [np.arange(N), X])
+    assert "misprint" in said(recording)
+
+
+def test_dates_in_no_order_and_with_no_step_are_not_time():
+    days = pd.Timestamp("1950") + pd.to_timedelta(
+        np.random.default_rng(3).choice(20000, N, False), "D"
+    )
+    with pytest.raises(ValueError, match=r"born is in no order.*time option"):
+        as_recording(frame(born=days))
+    np.testing.assert_array_equal(as_recording(frame(t=range(N), born=days)).series["x"], X)
 
 
 def test_a_rounded_clock_is_regular():

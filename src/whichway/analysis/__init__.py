@@ -20,6 +20,7 @@ from whichway.analysis.settings import RECOMMENDED, Settings
 from whichway.core.parallel import one_blas_thread
 from whichway.core.progress import Report
 from whichway.reading.names import listed
+from whichway.reading.options import Missing
 from whichway.recording import Recording, as_recording
 
 __all__ = ["RECOMMENDED", "Analysis", "Scan", "Verdict", "analyse"]
@@ -43,6 +44,8 @@ def analyse(
     forbid: NamedLinks = (),
     require: NamedLinks = (),
     where: Any = None,
+    shape: str | None = None,
+    missing: Missing = None,
     surrogates: int = 199,
     delay: int | None = None,
     max_delay: int | None = None,
@@ -64,7 +67,8 @@ def analyse(
     Parameters
     ----------
     data
-        A DataFrame, a mapping from names to arrays, or an xarray Dataset.
+        A DataFrame, a mapping from names to arrays, an xarray Dataset or DataArray, or an array of
+        time by channels or of trials by channels by time.
     columns, time, trial, condition
         The columns to analyse, the one that gives the order, the one that labels trials, and any
         measured common drivers to allow for.
@@ -82,6 +86,8 @@ def analyse(
     where
         Which rows may be predicted: True or False for each, or the name of such a column. The
         other rows still serve as their past.
+    shape, missing
+        The table's shape and its codes for a missing value, as in `as_recording`.
     surrogates
         The most surrogates for one test.
 
@@ -122,8 +128,9 @@ def analyse(
         settings = replace(settings, stride=1, reach=max(fixed))
     condition = [condition] if isinstance(condition, str) else condition
     recording = as_recording(
-        data, columns=columns, time=time, trial=trial, condition=condition, where=where
-    )
+        data, columns=columns, time=time, trial=trial, condition=condition, where=where,
+        shape=shape, missing=missing,
+    )  # fmt: skip
     names = [*recording.series, *recording.unusable]
     if not 2 <= len(names) <= MOST_COLUMNS:
         found = f"found {len(names)}" + (f" ({names[0]})" if len(names) == 1 else "")

@@ -4,44 +4,69 @@ from pathlib import Path
 
 import pandas as pd
 
-from whichway.reading import limits, stored, text, workbook
+from whichway.reading import archives, arrays, datasets, limits, netcdf, text, workbook
+from whichway.reading.options import Missing, Options, checked
 from whichway.reading.table import to_frame
 
 __all__ = ["read_table"]
 
-_WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_NETCDF = (b"CDF\x01", b"CDF\x02", b"CDF\x05", b"\x89HDF")
-
 
 def read_table(
-    path: str | Path, *, sheet: str | None = None, time: str | None = None, trial: str | None = None
+    path: str | Path,
+    *,
+    sheet: str | None = None,
+    time: str | None = None,
+    trial: str | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    header: int | None = None,
+    missing: Missing = None,
 ) -> pd.DataFrame:
-    """Read delimited text, a workbook, Parquet or NetCDF. The content tells which, not the name.
+    """Read text, a workbook, Parquet, NetCDF, or NumPy's or MATLAB's arrays, perhaps compressed.
 
-    Numbers and dates come back as such, and labels as text. `attrs["notes"]` lists in sentences
-    what was skipped or assumed. A file that is ambiguous raises a ValueError that names the line.
+    The content tells the format, not the name. Numbers and dates come back as such, and labels as
+    text. `attrs["notes"]` lists in sentences what was skipped or assumed. A file that is ambiguous
+    raises a ValueError that names the line.
 
     Parameters
     ----------
     sheet
-        The sheet of a workbook. By default, the one with the most numbers.
+        The sheet of a workbook, the file in a zip archive, or the group in a NetCDF file.
     time, trial
-        The dimensions of a NetCDF file that hold time and trials, if their names do not tell.
+        The dimensions of a NetCDF file that hold time and trials, if the file does not tell.
+    separator, decimal
+        The character between cells, or "tab" or "space"; and the decimal mark.
+    header
+        The line that holds the names, from 1; or 0 if there is none.
+    missing
+        The codes for a missing value, or "none". By default, any word that repeats among numbers.
     """
+    options = checked(separator, decimal, header, missing)
     try:
         limits.check_bytes(Path(path).stat().st_size)
         with open(path, "rb") as file:
-            # A pipe has no size to check beforehand.
-            data = file.read(limits.MOST_BYTES + 1)
-        limits.check_bytes(len(data))
-        if data.startswith(_WORKBOOK):
-            return to_frame(workbook.cells(data, sheet))
-        if sheet is not None:
-            raise ValueError("it is not a workbook, so it has no sheets")
-        if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
-            return stored.parquet(data)
-        if data.startswith(_NETCDF):
-            return stored.netcdf(data, time, trial)
-        return to_frame(text.cells(data))
+            data = limits.read(file)
+        data, sheet, notes = archives.unpacked(data, sheet)
+        frame = _frame(data, sheet, time, trial, options)
     except ValueError as error:
         raise ValueError(f"cannot read {path}: {error}") from error
+    frame.attrs["notes"] = [*notes, *frame.attrs.get("notes", [])]
+    return frame
+
+
+def _frame(
+    data: bytes, sheet: str | None, time: str | None, trial: str | None, options: Options
+) -> pd.DataFrame:
+    if data.startswith(workbook.SIGNATURES):
+        return to_frame(workbook.cells(data, sheet), options)
+    if data.startswith(netcdf.SIGNATURES):
+        return datasets.to_frame(netcdf.dataset(data, sheet), time, trial)
+    if sheet is not None:
+        raise ValueError("it is not a workbook, so it has no sheets")
+    if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
+        return arrays.parquet(data)
+    if data.startswith(b"\x93NUMPY"):
+        return arrays.npy(data)
+    if data.startswith(b"MATLAB") and data[126:128] in (b"IM", b"MI"):
+        return arrays.mat(data)
+    return to_frame(text.cells(data, options.separator), options)

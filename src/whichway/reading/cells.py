@@ -1,6 +1,6 @@
 """Rows of text cells: what a text file and a sheet have in common."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -9,6 +9,10 @@ import pyarrow.compute as pc
 from whichway.core.arrays import Array
 
 WHITESPACE = " "
+# Punctuation alone, a spreadsheet's error, or "not available". Among labels, these may be labels.
+NO_VALUE = (
+    r"(?i)^([^\pL\pN∞]*|#[\pL/0]+[!?]|[-+#<\\]?n[./]?[adv][nt]?[.>]?|\\n|null|nil|none|missing)$"
+)
 
 
 def evenly(count: int, most: int = 200) -> list[int]:
@@ -37,7 +41,11 @@ class Cells:
     separator
         Empty for a sheet.
     comments
-        The comment lines just above the first row, split like rows. One may be the header.
+        By line, the comments near the top, split like rows. One may be the header.
+    commented
+        The lines of all the comments.
+    flat, offsets
+        All the cells, and where each row starts among them.
     counts, reach
         Each row's number of cells, and the same without the blank ones at its end.
     """
@@ -47,24 +55,26 @@ class Cells:
         rows: pa.ListArray,
         lines: Array,
         separator: str = "",
-        comments: Sequence[list[str]] = (),
+        comments: Mapping[int, list[str]] | None = None,
+        commented: Array | Sequence[int] = (),
         notes: Sequence[str] = (),
     ) -> None:
-        self.lines, self.separator, self.comments, self.notes = lines, separator, comments, notes
-        self._flat = pc.utf8_trim_whitespace(rows.flatten())
-        self._offsets = rows.offsets.to_numpy()
-        self.counts = np.diff(self._offsets)
-        filled = np.append(-1, np.flatnonzero(mask(pc.not_equal(self._flat, ""))))
-        last = filled[np.searchsorted(filled, self._offsets[1:]) - 1]
-        self.reach = np.maximum(last + 1 - self._offsets[:-1], 0)
+        self.lines, self.separator, self.notes = lines, separator, notes
+        self.comments, self.commented = comments or {}, commented
+        self.flat = pc.utf8_trim_whitespace(rows.flatten())
+        self.offsets = rows.offsets.to_numpy()
+        self.counts = np.diff(self.offsets)
+        filled = np.append(-1, np.flatnonzero(mask(pc.not_equal(self.flat, ""))))
+        last = filled[np.searchsorted(filled, self.offsets[1:]) - 1]
+        self.reach = np.maximum(last + 1 - self.offsets[:-1], 0)
 
     def __len__(self) -> int:
         return len(self.lines)
 
     def row(self, number: int) -> list[str]:
-        return self._flat[self._offsets[number] : self._offsets[number + 1]].to_pylist()
+        return self.flat[self.offsets[number] : self.offsets[number + 1]].to_pylist()
 
     def column(self, number: int, rows: Array) -> pa.Array:
         """The cells of one column in some rows; blank where a row is too short."""
-        places = pa.array(self._offsets[rows] + number, mask=self.counts[rows] <= number)
-        return self._flat.take(places).fill_null("")
+        places = pa.array(self.offsets[rows] + number, mask=self.counts[rows] <= number)
+        return self.flat.take(places).fill_null("")

@@ -25,8 +25,8 @@ _CLOCK = (
     r"(?P<zone>z|utc|gmt)?(?:(?P<sign>[-+])(?P<hours>\d\d):?(?P<minutes>\d\d)?)?"
 )
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
-_MOMENT = rf"^{_WEEKDAY}(?P<day>{_DAY})?(?:(?:^|t|,? +|_){_CLOCK})?$"
-_MOMENT_HERE = re.compile(_MOMENT, re.IGNORECASE)
+MOMENT = rf"^{_WEEKDAY}(?P<day>{_DAY})?(?:(?:^|t|,? +|_){_CLOCK})?$"
+_MOMENT_HERE = re.compile(MOMENT, re.IGNORECASE)
 
 # After `_simplified`. Where several fit, the dates' spacing decides.
 _FORMATS = {
@@ -57,7 +57,7 @@ def parse(text: pa.Array, context: Context) -> pd.Series | None:
             return text.cast(kind).to_pandas()
         except pa.ArrowInvalid:
             continue
-    parts = pc.extract_regex(pc.utf8_lower(text), _MOMENT)
+    parts = pc.extract_regex(pc.utf8_lower(text), MOMENT)
     clock, zoned = _clock(parts)
     days = pc.struct_field(parts, "day")
     dated = mask(pc.not_equal(days, ""))

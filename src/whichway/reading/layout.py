@@ -1,195 +1,193 @@
-"""Where the table is among a file's rows: its header, its first row and its last."""
+"""Where the table is among a file's rows: the long run of like rows, under one header."""
 
 import re
-import unicodedata
 from typing import NamedTuple
 
 import numpy as np
 
-from whichway.reading.cells import WHITESPACE, Cells, commonest, evenly
-from whichway.reading.columns import is_missing, is_value
-from whichway.reading.names import is_time
+from whichway.core.arrays import Array
+from whichway.reading import headers
+from whichway.reading.cells import WHITESPACE, Cells
+from whichway.reading.headers import Header
+from whichway.reading.names import spans
+from whichway.reading.rows import Rows
 
-_HEAD_ROWS = 1000
 _FOOT_ROWS = 50
-_SUMMARY = re.compile(
-    r"(grand )?(totals?|sum|summe|gesamt|mean|average|avg|median|min|max|std?|sd|stdev|count):?",
-    re.IGNORECASE,
-)
-_UNIT = re.compile(
-    r"[-–—]*|[(\[].*[)\]]|\w{0,4}[%‰°$€£/^²³]\S{0,8}|(yyyy|dd|mm|hh)\W.*"
-    r"|[kcmµμunhMG]?(m|s|g|l|L|V|A|W|Wh|J|N|Pa|Hz|K|bar|mol)[23]?"
-    r"|(?i:ppm|ppb|bpm|rpm|psi|psu|db|deg ?[cf]?|c|f|h|hr|sec|min|days?|years?|a\.?u\.?|units?"
-    r"|usd|eur|gbp|mmhg|percent|counts?|utc|(second|hour|volt|metre|meter|degree|thousand)s?)"
-)
+# Only in a column of labels does it take a word to tell a summary from data.
+_SUMMARY = re.compile(r"(?i)(grand )?(totals?|sum|mean|average):?")
+_NO_HEADER = Header([], [], 0)
 
 
 class Layout(NamedTuple):
-    """The header's cells, if there is one, and the rows of data from `start` up to `stop`."""
+    """The header's cells, if any; the rows of data; and the places where text interrupts them."""
 
     header: list[str]
-    start: int
-    stop: int
+    rows: Array
+    joins: list[int]
     notes: list[str]
 
 
-class _Table:
-    """What the rows of data are like, from a sample of them."""
-
-    def __init__(self, cells: Cells) -> None:
-        self.cells = cells
-        filled = np.flatnonzero(cells.reach)
-        if not len(filled):
-            raise ValueError("it holds no data")
-        self.width = commonest(cells.reach[filled])
-        # A header is a large share of a short file, so the first third has no vote.
-        later = filled[min(len(filled) // 3, _HEAD_ROWS) :]
-        self.sample = [cells.row(later[i]) for i in evenly(len(later), 60)]
-        self.valued = []
-        for j in range(max(map(len, self.sample))):
-            column = [row[j] for row in self.sample if j < len(row) and not is_missing(row[j])]
-            if 2 * sum(map(is_value, column)) > len(column):
-                self.valued.append(j)
-
-    def tally(self, row: list[str]) -> tuple[int, int]:
-        """How many values and how many words a row has in the columns that hold values."""
-        present = [row[j] for j in self.valued if j < len(row) and not is_missing(row[j])]
-        values = sum(map(is_value, present))
-        return values, len(present) - values
-
-    def is_data(self, number: int) -> bool:
-        values, words = self.tally(self.cells.row(number))
-        return values > 0 and not words and 2 * self.cells.counts[number] > self.width
-
-    def could_name(self, row: list[str]) -> bool:
-        """Whether a row has about enough cells for a header."""
-        if self.cells.separator == WHITESPACE:
-            return self.width - 1 <= len(row) <= self.width
-        used = sum(any(j < len(one) and one[j] for one in self.sample) for j in range(self.width))
-        filled = sum(map(bool, row))
-        return filled >= min(used, 2) or (filled == 1 and len(row) == 2 and not row[0])
-
-    def names(self, number: int) -> list[str]:
-        return self.tidy(self.cells.row(number))
-
-    def tidy(self, row: list[str]) -> list[str]:
-        names = [" ".join(unicodedata.normalize("NFC", cell).split()) for cell in row]
-        if self.cells.separator == WHITESPACE and len(names) > self.width:
-            # In "time (s) x (m)" each unit belongs to the name before it.
-            return re.sub(r"\n(?=[(\[])", " ", "\n".join(names)).split("\n")
-        return names
+class _Stretch(NamedTuple):
+    header: Header
+    start: int
+    stop: int
 
 
-def find(cells: Cells) -> Layout:
-    """Tell the header from titles above it, units below it, and the data."""
-    table = _Table(cells)
-    at, start = _among_values(table) if table.valued else _among_labels(table)
-    header, notes = [] if at is None else table.names(at), []
-    top = start if at is None else at
-    if at is None:
-        header = _commented_header(table)
-    elif start < len(cells) and _is_units(cells.row(start)) and table.valued:
-        notes.append(f"Line {cells.lines[start]} was skipped as a row of units.")
-        start += 1
-    if titles := [cells.lines[i] for i in range(top) if cells.reach[i]]:
-        notes.insert(0, f"{_span(titles)} skipped as a title.")
-    stop = int(np.flatnonzero(cells.reach)[-1]) + 1
-    last = stop
-    while stop > max(start, last - _FOOT_ROWS) and _is_footer(table, cells.row(stop - 1)):
-        stop -= 1
-    if footers := [cells.lines[i] for i in range(stop, last) if cells.reach[i]]:
-        notes.append(f"{_span(footers)} skipped as a summary or footnote.")
-    if start >= stop:
+def find(cells: Cells, line: int | None) -> Layout:
+    """Tell the data from all that surrounds them. `line` is the header's, or 0 for none."""
+    rows = Rows(cells)
+    given = None if line is None else _given(rows, line)
+    stretches = _among_values(rows, given) if rows.solid.any() else [_among_labels(rows, given)]
+    stretches = [one for one in stretches if one.start < one.stop]
+    if not stretches:
         raise ValueError("it has a header but no rows of data")
-    return Layout(header, start, stop, notes)
+    stretches = _longest_table(cells, stretches, given is not None)
+    header = stretches[0].header
+    kept = np.concatenate([np.arange(one.start, one.stop) for one in stretches])
+    joins = np.cumsum([one.stop - one.start for one in stretches[:-1]], dtype=int).tolist()
+
+    unread = cells.reach > 0
+    unread[kept] = False
+    lines = np.setdiff1d(cells.lines[unread], header.lines)
+    first, last = cells.lines[kept[[0, -1]]]
+    places = {
+        "above the data": lines < first,
+        "among the data, as text or a repeated header": (lines > first) & (lines < last),
+        "below the data, as a summary or footnote": lines > last,
+    }
+    notes = [f"{spans(lines[at])} skipped {place}." for place, at in places.items() if at.any()]
+    if len(comments := np.setdiff1d(cells.commented, header.lines).astype(int)):
+        notes.append(
+            f"{spans(comments)} skipped as {'comments' if len(comments) > 1 else 'a comment'}."
+        )
+    if header.lines and (
+        header.lines[0] > 1 or header.lines[0] in cells.comments or len(header.lines) > 1
+    ):
+        notes.insert(0, f"{spans(np.array(header.lines))} read as the header.")
+    return Layout(header.names, kept, joins, notes)
 
 
-def _among_values(table: _Table) -> tuple[int | None, int]:
-    """The header's row and the first row after it, in a table with numbers or dates."""
-    cells = table.cells
-    head = range(min(len(cells), _HEAD_ROWS))
-    # One row of numbers could be a setting in a preamble, but hardly three.
-    runs = (i for i in head if all(map(table.is_data, head[i : i + 3])))
-    anchor = next(runs, None)
-    if anchor is None:
-        anchor = next((i for i in head if table.tally(cells.row(i))[0]), 0)
-    above = [i for i in range(anchor) if table.could_name(table.names(i))]
-    tallies = {i: table.tally(cells.row(i)) for i in above}
-    # Names may be numbers, as in "time,1,2", but a row of words is the likelier header.
-    found = [i for i in above if tallies[i][1] > tallies[i][0]]
-    found = found or [i for i in above if tallies[i][1]]
-    if found:
-        at = found[-1]
-        while at - 1 in found and _is_second_line(table.names(at - 1), table.names(at)):
-            at -= 1
-        # Any further lines of the header are skipped, but for the last, which `find` reports.
-        return at, found[-1] if at < found[-1] and _is_units(cells.row(found[-1])) else found[
-            -1
-        ] + 1
-    if _numbers_its_columns(table, cells.row(anchor)):
-        return anchor, anchor + 1
-    while anchor - 1 in above or (anchor and table.is_data(anchor - 1)):
-        anchor -= 1
-    return None, anchor
+def _given(rows: Rows, line: int) -> Header:
+    cells = rows.cells
+    if not line:
+        return _NO_HEADER
+    at = np.flatnonzero(cells.lines == line)
+    if not len(at) and line not in cells.comments:
+        raise ValueError(f"line {line} holds no names; give the header option another line")
+    names = cells.row(at[0]) if len(at) else cells.comments[line]
+    return Header(headers.tidy(rows, names), [line], line)
 
 
-def _among_labels(table: _Table) -> tuple[int | None, int]:
+def _among_values(rows: Rows, given: Header | None) -> list[_Stretch]:
+    """The runs of data between lines of text, each with the header that it falls under."""
+    cells = rows.cells
+    floor = 0 if given is None else int(np.searchsorted(cells.lines, given.last, "right"))
+    solid = floor + np.flatnonzero(rows.solid[floor:])
+    if not len(solid):
+        return []
+    text = _interruptions(rows, int(solid[0]))
+    runs = np.split(solid, np.flatnonzero(np.diff(np.cumsum(text)[solid])) + 1)
+    ends = np.append(np.flatnonzero(text), len(cells))
+    found: list[_Stretch] = []
+    header, known = given, {}
+    for run in runs:
+        gap, start = range(floor, run[0]), int(run[0])
+        if header is None:
+            header = headers.above(rows, floor, start) or _NO_HEADER
+        elif found and any(_is_heading(rows, i) for i in gap if text[i]):
+            # Pages repeat the same lines, and there may be thousands.
+            key = tuple(tuple(cells.row(i)) for i in gap)
+            if key not in known:
+                known[key] = headers.above(rows, floor, start) or _NO_HEADER
+            header = known[key]
+        start += int(cells.lines[start] == header.last)
+        while start > floor and cells.lines[start - 1] > header.last and not text[start - 1]:
+            if not header.names and (not rows.fits[start - 1] or rows.has_new_word(start - 1)):
+                break
+            if rows.wordy[start - 1] or not (cells.reach[start - 1] or found or header.names):
+                break
+            start -= 1
+        # A second line of the header may be blank, or only dashes.
+        while not found and start < run[0] and not rows.values[start] + rows.words[start]:
+            if header.names and not set(cells.row(start)) <= {"-", "–", "—", ""}:
+                break
+            start += 1
+        stop = floor = int(ends[np.searchsorted(ends, run[-1])])
+        while stop > max(start, min(floor, run[-1]) - _FOOT_ROWS) and _is_footer(rows, stop - 1):
+            stop -= 1
+        found.append(_Stretch(header, start, stop))
+        floor = max(stop, int(run[-1]) + 1)
+    return found
+
+
+def _interruptions(rows: Rows, first: int) -> Array:
+    """The lines of text, and copies of a header whose names are mostly numbers."""
+    cells, text = rows.cells, rows.wordy.copy()
+    above = {tuple(cells.row(i)) for i in range(max(first - 20, 0), first)}
+    for i in (first + np.flatnonzero((text & (cells.counts == rows.width))[first:])).tolist():
+        # One word in place of every value is a missing sample.
+        words = rows.words_of(i)
+        if len(words) == len(rows.valued) and len(set(words)) == 1:
+            text[i] = tuple(cells.row(i)) in above
+    for top in {max(first - 1, 0), first}:
+        if rows.words[top] and rows.values[top] and rows.has_new_word(top):
+            alike = (rows.words == rows.words[top]) & (rows.values == rows.values[top])
+            for i in (first + 1 + np.flatnonzero(alike[first + 1 :])).tolist():
+                text[i] |= cells.row(i) == cells.row(top)
+    rows.solid &= ~text
+    return text
+
+
+def _is_heading(rows: Rows, number: int) -> bool:
+    """Whether a line of text could open a table, as a remark or a page's number could not."""
+    named = len(set(rows.words_of(number))) > 1 and not rows.values[number]
+    return named and rows.width - 1 <= rows.cells.counts[number] <= rows.width
+
+
+def _is_footer(rows: Rows, number: int) -> bool:
+    cells = rows.cells
+    row = cells.row(number)
+    if not any(row):
+        return True
+    if not rows.fits[number]:
+        # A row with too many values is an error to report.
+        short = cells.separator == WHITESPACE or not rows.opens_with_word[number]
+        return bool(rows.words[number] or (short and cells.counts[number] < rows.width))
+    first = next(cell for cell in row if cell)
+    if _SUMMARY.fullmatch(first):
+        return sum(first in cells.row(i) for i in rows.sample if i != number) == 0
+    return bool(rows.opens_with_word[number]) and rows.has_new_word(number)
+
+
+def _longest_table(cells: Cells, stretches: list[_Stretch], first: bool) -> list[_Stretch]:
+    """The stretches under the names that have the most rows, or else under the first names."""
+    tables: dict[tuple[str, ...], list[_Stretch]] = {}
+    for one in stretches:
+        tables.setdefault(tuple(one.header.names), []).append(one)
+    if first or len(tables) == 1:
+        return next(iter(tables.values()))
+    sizes = {names: sum(one.stop - one.start for one in own) for names, own in tables.items()}
+    longest, second = sorted(tables, key=lambda names: -sizes[names])[:2]
+    if sizes[second] >= max(sizes[longest] / 4, 10):
+        upper, lower = sorted(
+            (tables[names][0].header.lines or [cells.lines[tables[names][0].start]])[0]
+            for names in (longest, second)
+        )
+        raise ValueError(
+            f"it holds a table from line {upper} and another from line {lower}; "
+            "give one's line with the header option"
+        )
+    return tables[longest]
+
+
+def _among_labels(rows: Rows, given: Header | None) -> _Stretch:
     """The same in a table of labels, where a header is a row whose cells do not recur."""
-    cells = table.cells
-    at = int(np.argmax(cells.reach >= max(table.width - 1, min(table.width, 2))))
-    below = np.arange(at + 1, len(cells))
-    row = cells.row(at)
-    recur = [cell in cells.column(j, below[:10_000]).to_pylist() for j, cell in enumerate(row)]
-    return (None, at) if all(recur) else (at, at + 1)
-
-
-def _commented_header(table: _Table) -> list[str]:
-    """The names in a comment just above the data, as NumPy writes them."""
-    header: list[str] = []
-    for row in map(table.tidy, table.cells.comments):
-        prose = any(name.endswith((":", "=")) or ": " in name for name in row)
-        if len(row) != table.width or prose or any(map(is_value, row)):
-            continue
-        if not (header and (_is_units(row) or len(set(row)) < len(row))):
-            header = row
-    return header
-
-
-def _is_units(row: list[str]) -> bool:
-    filled = [cell for cell in row if cell and (cell in "-–—" or not is_missing(cell))]
-    units = sum(bool(_UNIT.fullmatch(cell)) for cell in filled)
-    return not any(map(is_value, filled)) and units > 0 and 2 * units >= len(filled)
-
-
-def _is_second_line(upper: list[str], lower: list[str]) -> bool:
-    """Whether `lower` gives the units or types of the names in `upper`."""
-    names, under = [cell for cell in upper if cell], [cell for cell in lower if cell]
-    if len(names) < len(under) or any(map(is_time, under)):
-        return False
-    # Two cells are as likely a setting and its value.
-    return _is_units(lower) or len(set(names)) == len(names) > min(2, len(set(under)))
-
-
-def _numbers_its_columns(table: _Table, row: list[str]) -> bool:
-    """Whether a row is 0, 1, 2 … over columns of fractions, as pandas writes unnamed columns."""
-    names = row if row[0] else row[1:]
-    counted = any(names == [str(i + first) for i in range(len(names))] for first in (0, 1))
-    fractions = sum("." in one[-1] for one in table.sample)
-    return counted and len(names) > 1 and (not row[0] or 2 * fractions > len(table.sample))
-
-
-def _is_footer(table: _Table, row: list[str]) -> bool:
-    filled = [cell for cell in row if cell]
-    if not filled or not table.valued:
-        return not filled
-    if _SUMMARY.fullmatch(filled[0]):
-        column = row.index(filled[0])
-        return sum(one[column : column + 1] == filled[:1] for one in table.sample) <= 1
-    values, words = table.tally(row)
-    if table.cells.separator == WHITESPACE and len(row) != table.width:
-        return not is_value(row[0])
-    return not values and (words > 0 or (len(filled) == 1 and not is_missing(filled[0])))
-
-
-def _span(lines: list[int]) -> str:
-    return f"Line {lines[0]} was" if len(lines) == 1 else f"Lines {lines[0]} to {lines[-1]} were"
+    cells = rows.cells
+    stop = int(np.flatnonzero(cells.reach)[-1]) + 1
+    if given is not None:
+        return _Stretch(given, int(np.searchsorted(cells.lines, given.last, "right")), stop)
+    at = int(np.argmax(cells.reach >= max(rows.width - 1, min(rows.width, 2))))
+    below, row = np.arange(at + 1, len(cells))[:10_000], cells.row(at)
+    if all(cell in cells.column(j, below).to_pylist() for j, cell in enumerate(row)):
+        return _Stretch(headers.above(rows, at, at) or _NO_HEADER, at, stop)
+    return _Stretch(_given(rows, int(cells.lines[at])), at + 1, stop)

@@ -1,5 +1,8 @@
 """The largest input that is read."""
 
+from gzip import GzipFile
+from typing import IO
+
 MOST_BYTES = 500 * 10**6
 MOST_CELLS = 50 * 10**6
 MOST_COLUMNS = 2000
@@ -11,6 +14,13 @@ def check_bytes(size: int) -> None:
         raise ValueError(
             f"it holds more than {MOST_BYTES // 10**6} MB; save only the rows and columns you need"
         )
+
+
+def read(file: IO[bytes] | GzipFile) -> bytes:
+    """All of a pipe or a compressed stream, whose size cannot be checked beforehand."""
+    data = file.read(MOST_BYTES + 1)
+    check_bytes(len(data))
+    return data
 
 
 def check_shape(rows: int, columns: int) -> None:

@@ -4,6 +4,10 @@ import re
 import unicodedata
 from collections.abc import Hashable, Iterable
 
+import numpy as np
+
+from whichway.core.arrays import Array
+
 ROW_NAMES = "row"
 
 _TIME = re.compile(
@@ -52,7 +56,20 @@ def distinct(names: Iterable[Hashable]) -> list[Hashable]:
     return list(seen)
 
 
+def of_part(name: Hashable, part: object) -> str:
+    """The name of one station's or one file's share of a variable: rain[Oslo]."""
+    return f"{name}[{part}]" if name != "" else str(part)
+
+
 def listed(names: Iterable[object], most: int = 12) -> str:
     """Names for a sentence."""
     texts = [str(name) for name in names]
     return ", ".join(texts[:most]) + (f" and {len(texts) - most} more" if len(texts) > most else "")
+
+
+def spans(lines: Array) -> str:
+    """The start of a sentence about some lines: "Lines 1 to 3, 9 were"."""
+    runs = np.split(lines, np.flatnonzero(np.diff(lines) > 1)[:6] + 1)
+    shown = [f"{run[0]}" if len(run) == 1 else f"{run[0]} to {run[-1]}" for run in runs[:6]]
+    more = f" and {len(runs[6]):,} more" if len(runs) > 6 else ""
+    return f"Line {lines[0]} was" if len(lines) == 1 else f"Lines {', '.join(shown)}{more} were"

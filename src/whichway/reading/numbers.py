@@ -31,6 +31,11 @@ _RESPELLINGS = (
 )
 # A unit of letters needs a space before it, or labels such as 1a and 2a would be numbers.
 _UNIT = r"(?P<unit> ?[%‰€$£]| ?°[CF]?| [A-Za-zμ][A-Za-z/]{0,5}[23]?)$"
+# A looser test than `is_number`, for Arrow to run on every cell of a file.
+LOOKS = (
+    r"[-+−–(]?[$€£¥₹]? ?[-−]?[.,]?\d[\d.,'’ \x{a0}\x{202f}]*([ed][-+]?\d+)?[-)]?"
+    r"( ?[%‰€$£]| ?°[cf]?|[ \x{a0}][a-zμµ][a-z/]{0,5}[23²³]?)?|[-+]?(inf|infinity|∞)"
+)
 _ANY = re.compile(f"{_POINT}|{_COMMA}")
 
 
@@ -65,15 +70,17 @@ def plain(text: pa.Array, decimal: str) -> Array | None:
     return None
 
 
-def parse(text: pa.Array, context: Context, decimal: str) -> Array:
-    """The numbers, with NaN for null and for anything else."""
+def parse(text: pa.Array, context: Context, decimal: str, insist: bool = False) -> Array:
+    """The numbers, with NaN for null and anything else. `insist` allows only the given mark."""
     bare = text
     point, comma = _matches(bare, _POINT), _matches(bare, _COMMA)
     if (point | comma).sum() < len(text) - text.null_count:
         bare = _undecorated(text)
         point, comma = _matches(bare, _POINT), _matches(bare, _COMMA)
     commas, points = (comma & ~point).sum(), (point & ~comma).sum()
-    if commas or points:
+    if insist:
+        point, comma = point & (decimal == "."), comma & (decimal == ",")
+    elif commas or points:
         decimal = "," if commas > points else "."
     elif decimal == UNKNOWN:
         decimal = _only_mark(bare, point, context)
@@ -110,8 +117,7 @@ def _only_mark(text: pa.Array, numeric: Array, context: Context) -> str:
     found = context.first(text, marked)
     if (numeric & ~marked & _matches(text, "[1-9]")).any():
         raise ValueError(
-            f"{found} could have decimals or thousands; "
-            "save the file without thousands separators, or with another number of decimals"
+            f"{found} could have decimals or thousands; give the mark with the decimal option"
         )
     # The other reading is the same series 1,000 times larger, which changes no verdict.
     mark = "," if _matches(text, ",").any() else "."

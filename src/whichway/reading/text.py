@@ -18,37 +18,57 @@ from whichway.reading.numbers import is_number
 _SEPARATORS = ("\t", ";", "|", ",", WHITESPACE)
 _HEADER_LINES = 20
 _COMMENT = r"^\s*(#|%|//)"
-# A spreadsheet's error value starts like a comment.
-_ERROR_VALUE = r"^\s*#(N/A|NV|[A-Z/0]+[!?])"
+_MOST_COMMENTS = 2000
+# A spreadsheet's error starts like a comment, as do the hashes of a column that is too narrow.
+_ERROR_VALUE = r"^\s*#(N/A|NV|[A-Z/0]+[!?]|##+ *[,;|\t]|##+ +[-+.\d][-+.,:\deE# ]*$|##+( +###+)+$)"
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 # Blank lines, Excel's hint at the separator, code fences and ruled lines.
 _FURNITURE = r'^(\s*|"?sep=.*|```.*|[-=+|: ]*(---|===)[-=+|: ]*)$'
 
 
-def cells(data: bytes) -> Cells:
-    """Decode a file, set its comments aside, find its separator and cut its lines."""
+def cells(data: bytes, separator: str | None) -> Cells:
+    """Decode a file, find its separator, cut its lines and set its comments aside."""
+    lines = _lines(data)
+    marked = _matches(lines, _COMMENT)
+    comment = marked.copy()
+    comment[marked] = ~_matches(lines.filter(marked), _ERROR_VALUE)
+    # A row of tabs is a row of missing values.
+    aside = comment | _matches(lines, _FURNITURE)
+    aside[aside] = ~_matches(lines.filter(aside), "^\t+$")
+    kept = np.flatnonzero(~aside)
+    if not len(kept):
+        raise ValueError("it holds no data")
+    separator = separator or _separator(lines.take(kept[evenly(len(kept))]).to_pylist())
+    if separator == WHITESPACE:
+        lines = _with_names_quoted(lines, kept)
+    else:
+        cuts = pc.count_substring(lines, separator).to_numpy()
+        limits.check_shape(len(kept), commonest(cuts[kept]) + 1)
+    rows, starts = _rows(lines, aside, separator)
+    skipped = np.flatnonzero(comment & aside)
+    comments = {
+        int(i) + 1: _split(re.sub(r"^\s*[#%/]+\s*", "", lines[i].as_py()), separator)
+        for i in skipped[:_MOST_COMMENTS]
+    }
+    return Cells(rows, starts, separator, comments, skipped + 1)
+
+
+def _lines(data: bytes) -> pa.Array:
     if not data.strip(b"\xef\xbb\xbf\xfe\xff"):
         raise ValueError("it is empty")
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup
-    if decoded is None or decoded.count("\0", 0, 1000) > 20:
-        raise ValueError("it is not text, a workbook, Parquet or NetCDF; save it as CSV in UTF-8")
+    head = (decoded or "\0")[:4000].rstrip("\0\x1a")
+    if decoded is None or len(_CONTROL.findall(head)) > 0.02 * len(head) or head[:5] == "%PDF-":
+        raise ValueError(
+            "it is a binary file, not text, a workbook, Parquet, NetCDF, .npy, .mat, gzip or zip; "
+            "save it as CSV in UTF-8"
+        )
     text = decoded.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
-    lines = pc.split_pattern(pa.array([text]), "\n").flatten()
-    comment = mask(pc.match_substring_regex(lines, _COMMENT))
-    comment = comment & ~mask(pc.match_substring_regex(lines, _ERROR_VALUE))
-    furniture = mask(pc.match_substring_regex(lines, _FURNITURE))
-    # A row of tabs is a row of missing values.
-    furniture = furniture & ~mask(pc.match_substring_regex(lines, "^\t+$"))
-    kept = np.flatnonzero(~comment & ~furniture)
-    if not len(kept):
-        raise ValueError("it holds no data")
-    body = lines.take(kept)
-    separator = _separator(body.take(evenly(len(body))).to_pylist())
-    above = lines.take(np.flatnonzero(comment[: kept[0]])[-3:]).to_pylist()
-    comments = [_split(re.sub(r"^\s*[#%/]+\s*", "", line), separator) for line in above]
-    if separator == WHITESPACE:
-        body = _with_names_quoted(body)
-    rows, starts = _rows(body, separator, kept + 1)
-    return Cells(rows, starts, separator, comments)
+    return pc.split_pattern(pa.array([text]), "\n").flatten()
+
+
+def _matches(lines: pa.Array, pattern: str) -> Array:
+    return mask(pc.match_substring_regex(lines, pattern))
 
 
 def _reader(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
@@ -64,6 +84,9 @@ def _split(line: str, separator: str) -> list[str]:
 def _separator(sample: list[str]) -> str:
     """The first separator that cuts most lines alike, unless another does it better."""
     cut, alike = {}, {}
+    # A long preamble has no vote.
+    numeric = [one for one in sample if len(re.findall(r"\d", one)) > sum(map(str.isalpha, one))]
+    sample = numeric if 5 * len(numeric) > len(sample) > 10 else sample
     for separator in _SEPARATORS:
         rows = [_split(line, separator) for line in sample]
         widths = np.array([len(row) for row in rows])
@@ -85,51 +108,67 @@ def _separator(sample: list[str]) -> str:
     return first
 
 
-def _with_names_quoted(body: pa.Array) -> pa.Array:
+def _with_names_quoted(lines: pa.Array, kept: Array) -> pa.Array:
     """In a header such as "Gas rate   CO2", only the wider spaces separate."""
-    width = commonest([len(line.split()) for line in body.take(evenly(len(body))).to_pylist()])
-    head = body[:_HEADER_LINES].to_pylist()
-    for place, line in enumerate(head):
+    sample = lines.take(kept[evenly(len(kept))]).to_pylist()
+    width = commonest([len(line.split()) for line in sample])
+    top = kept[:_HEADER_LINES]
+    head = lines[: top[-1] + 1].to_pylist()
+    for place in top:
+        line = head[place]
         names = re.split(r"\s{2,}|\t", line.strip())
         if len(names) == width < len(line.split()) and not re.search(r'"|(^|\s)[-+.]?\d', line):
             head[place] = " ".join(f'"{name}"' for name in names)
-    return pa.concat_arrays([pa.array(head, pa.string()), body[_HEADER_LINES:]])
+    return pa.concat_arrays([pa.array(head, pa.string()), lines[len(head) :]])
 
 
-def _rows(body: pa.Array, separator: str, lines: Array) -> tuple[pa.ListArray, Array]:
-    """The rows, and the line on which each starts."""
-    if separator != WHITESPACE:
-        limits.check_shape(len(body), commonest(pc.count_substring(body, separator).to_numpy()) + 1)
-    quoted = np.flatnonzero(mask(pc.match_substring(body, '"')))
-    if not len(quoted):
-        if separator == WHITESPACE:
-            return pc.ascii_split_whitespace(pc.ascii_trim_whitespace(body)), lines
-        return pc.split_pattern(body, separator), lines
+def _rows(lines: pa.Array, aside: Array, separator: str) -> tuple[pa.ListArray, Array]:
+    """The rows, and the line on which each starts. Lines inside quotes are taken off `aside`."""
+    quoted = np.flatnonzero(mask(pc.match_substring(lines, '"')))
     # Python's parser is slower, so it gets only the stretch that has quotes: often the header.
-    stop = quoted[-1] + 1
-    rows, starts = _quoted_rows(body[:stop].to_pylist(), separator, lines)
-    if stop == len(body):
-        return rows, starts
-    rest, rest_starts = _rows(body[stop:], separator, lines[stop:])
-    return pa.concat_arrays([rows, rest]), np.append(starts, rest_starts)
+    stop = quoted[-1] + 1 if len(quoted) else 0
+    rows, starts = _quoted_rows(lines[:stop].to_pylist(), aside, separator)
+    kept = stop + np.flatnonzero(~aside[stop:])
+    if separator == WHITESPACE:
+        rest = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(lines.take(kept)))
+    else:
+        rest = pc.split_pattern(lines.take(kept), separator)
+    return pa.concat_arrays([rows, rest]) if stop else rest, np.append(starts, kept) + 1
 
 
-def _quoted_rows(body: list[str], separator: str, lines: Array) -> tuple[pa.ListArray, Array]:
-    # The blank line at the end comes back as a row of its own only if every quote was closed.
-    reader = _reader((f"{line}\n" for line in [*body, ""]), separator)
+def _quoted_rows(lines: list[str], aside: Array, separator: str) -> tuple[pa.ListArray, Array]:
     flat: list[str] = []
-    offsets, starts, row = [0], [0], [""]
+    starts: list[int] = []
+    offsets = [0]
+
+    def fed() -> Iterator[str]:
+        for place, (line, skip) in enumerate(zip(lines, aside.tolist(), strict=False)):
+            if len(starts) == len(offsets):
+                aside[place] = False
+                if _is_row(line, lines[starts[-1]], separator):
+                    raise csv.Error
+            elif skip:
+                continue
+            else:
+                starts.append(place)
+            yield f"{line}\n"
+        if len(starts) == len(offsets):
+            raise csv.Error
+
     try:
-        for row in reader:
+        for row in _reader(fed(), separator):
             flat += row
             offsets.append(len(flat))
-            starts.append(reader.line_num)  # type: ignore[attr-defined]
     except csv.Error:
-        starts.append(-1)
-    if row or starts[-1] < 0:
         raise ValueError(
-            f"line {lines[starts[-2]]} opens a quotation that is never closed "
-            f"({body[starts[-2]][:40]}); close it or remove the mark"
-        )
-    rows = pa.ListArray.from_arrays(pa.array(offsets[:-1], pa.int32()), pa.array(flat, pa.string()))
-    return rows, lines[starts[:-2]]
+            f"line {starts[-1] + 1} opens a quotation that is not closed in its row "
+            f"({lines[starts[-1]][:40]}); close it or remove the mark"
+        ) from None
+    rows = pa.ListArray.from_arrays(pa.array(offsets, pa.int32()), pa.array(flat, pa.string()))
+    return rows, np.array(starts, int)
+
+
+def _is_row(line: str, opening: str, separator: str) -> bool:
+    """Whether a line inside quotes is rather the next row, which a stray mark would swallow."""
+    inner, outer = (_split(one.replace('"', ""), separator) for one in (line, opening))
+    return len(inner) == len(outer) > 1 and 2 * sum(map(is_value, inner)) >= len(inner)

@@ -7,26 +7,30 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from whichway.reading import limits
+from whichway.reading.archives import ZIP
 from whichway.reading.cells import Cells
+
+SIGNATURES = (ZIP, b"\xd0\xcf\x11\xe0")
 
 
 def cells(data: bytes, sheet: str | None) -> Cells:
-    """The named sheet, or else the one with the most numbers."""
+    """The named sheet, or else the visible one with the most numbers."""
     try:
-        if data.startswith(b"PK"):
+        if data.startswith(ZIP):
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 limits.check_bytes(sum(part.file_size for part in archive.infolist()))
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         if sheet is not None and sheet not in book.sheet_names:
             raise ValueError(f"it has no sheet {sheet!r}, only {', '.join(book.sheet_names)}")
-        sheets = {
+        shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        sheets: dict[str, list[list[Any]]] = {
             name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
-                skip_empty_area=False
+                skip_empty_area=False, preserve_errors=True
             )
-            for name in (book.sheet_names if sheet is None else [sheet])
+            for name in (shown if sheet is None else [sheet])
         }
     except (CalamineError, zipfile.BadZipFile) as error:
         raise ValueError(f"it is not a readable workbook ({error}); save it again") from error

@@ -6,11 +6,13 @@ from typing import Any
 
 from whichway.core.arrays import Array
 from whichway.reading.names import listed
-from whichway.recording import sources, values
+from whichway.reading.options import Missing, missing_codes
+from whichway.recording import codes, rates, shapes, sources, values
 from whichway.recording.arranging import arrange
 from whichway.recording.grid import Grid
+from whichway.recording.joining import join
 
-__all__ = ["Grid", "Recording", "arrange", "as_recording"]
+__all__ = ["Grid", "Recording", "arrange", "as_recording", "join"]
 
 
 @dataclass(frozen=True)
@@ -51,13 +53,16 @@ def as_recording(
     trial: Hashable = None,
     condition: Sequence[Hashable] = (),
     where: Any = None,
+    shape: str | None = None,
+    missing: Missing = None,
 ) -> Recording:
     """Sort a table's columns into time, trials, labels and series, and put its rows in order.
 
     Parameters
     ----------
     data
-        A DataFrame, an xarray Dataset, or a mapping from names to arrays or to lists of trials.
+        A DataFrame, an xarray Dataset or DataArray, a mapping from names to arrays or to lists of
+        trials, or an array of time by channels or of trials by channels by time.
     columns
         The series. By default, every column of numbers that is not a time, a trial or a counter.
     time, trial
@@ -67,31 +72,48 @@ def as_recording(
         Columns to put in `conditions`.
     where
         True or False for each row, or the name of such a column.
+    shape
+        "columns", "long", "across" or "months". By default it is recognised.
+    missing
+        The codes for a missing value, or "none". By default, those that stand out.
     """
-    table = sources.table(data, time, trial)
+    missing = missing_codes(missing)
+    table = sources.table(data, time, trial, missing)
+    marking = [where] if where is not None and isinstance(where, Hashable) else []
+    columns, condition = (
+        None if columns is None else sources.several(columns),
+        sources.several(condition),
+    )
+    wanted = [*(columns or []), *condition, *marking]
+    table, grid = shapes.arranged(table, shape, time, trial, wanted)
     asked = None if columns is None else table.find_all("columns", columns)
-    given = table.find_all("condition", condition)
-    named = [] if where is None or not isinstance(where, Hashable) else [table.find("where", where)]
-    grid = arrange(table, time=time, trial=trial, keep=[*(asked or []), *given, *named])
+    given, named = table.find_all("condition", condition), table.find_all("where", marking)
     if where is not None:
         where = grid.place(
             values.as_marks(table.columns[named[0]] if named else where, table.length), False
         )
 
-    notes, labels = [*table.notes, *grid.notes], []
-    found: dict[Hashable, Array] = {}
-    unusable: dict[Hashable, str] = {}
     unclaimed = [name for name in table.columns if name not in [*grid.used, *table.index, *named]]
-    for name in dict.fromkeys([*(unclaimed if asked is None else asked), *given]):
-        numbers, fault = values.as_series(name, table.columns[name], grid, notes)
-        if not fault:
-            found[name] = numbers
-        elif name in given:
+    chosen = dict.fromkeys([*(unclaimed if asked is None else asked), *given])
+    read = {name: values.as_series(table.columns[name], grid) for name in chosen}
+    found = {name: numbers for name, (numbers, fault) in read.items() if not fault}
+    notes = [*table.notes, *grid.notes, *codes.blank(found, missing)]
+    labels, unusable = [], {}
+    for name, (numbers, fault) in read.items():
+        fault = fault or values.flatness(numbers, grid.ends)
+        if not fault or (fault == values.FIXED and (asked is not None or name in given)):
+            continue
+        found.pop(name, None)
+        if name in given:
             raise ValueError(f"cannot condition on {name}: {fault}")
-        elif fault == values.LABELS and asked is None:
+        if fault in (values.LABELS, values.FIXED) and asked is None:
             labels.append(name)
         else:
             unusable[name] = fault
+    if met := rates.meet(found, grid, where):
+        found, grid, where = met
+        notes += grid.notes
+    notes += values.lacking(found, grid)
     if labels:
         notes.append(f"Left out as labels: {listed(labels)}.")
     conditions = {name: found.pop(name) for name in given}

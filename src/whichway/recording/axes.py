@@ -9,22 +9,29 @@ import pandas as pd
 
 from whichway.core.arrays import Array
 from whichway.reading import names
-from whichway.recording import calendars
+from whichway.recording import order, stamps
+from whichway.recording.calendars import Calendar
+from whichway.recording.trials import restarts_with_a_label, telling_apart
 from whichway.recording.values import numeric
 
 _ROW_NAMES = re.compile(rf"{names.ROW_NAMES}( ?names?)?|unnamed \d+|")
-_COUNTS = re.compile(
-    r"t|n|i|no|nr|index|idx|id|obs|step|sample|frame|tick|period|iteration|generation"
-    r"|(day|week|month|quarter|hour|minute|second|sec)s?|ms"
-)
 _DAY = np.timedelta64(1, "D")
 
 
 class Axis(NamedTuple):
-    """A time for each row, as dates, durations or numbers, and the columns that it came from."""
+    """A time for each row, as dates, durations or numbers, and the columns that it came from.
+
+    `doubtful` times are in no order and follow no step.
+    """
 
     names: list[Hashable]
     labels: Array
+    doubtful: bool = False
+
+    @property
+    def varies(self) -> bool:
+        known = self.labels[np.isfinite(self.labels)]
+        return bool((known != known[:1]).any())
 
     @property
     def title(self) -> str:
@@ -50,7 +57,8 @@ def named(name: Hashable, columns: Mapping[Hashable, pd.Series], trials: Array) 
             f"time: {name} holds neither numbers nor dates that can be read, such as "
             f"{str(example)[:40]!r}; write dates like 2024-01-31"
         )
-    joined = [axis for axis in _dated(columns) if name in axis.names]
+    own = {name: labels} | {k: _labels(k, one) for k, one in columns.items() if k != name}
+    joined = [axis for axis in _dated(own, Calendar(columns, trials)) if name in axis.names]
     return _finest([Axis([name], labels), *joined], trials)
 
 
@@ -59,37 +67,78 @@ def recognised(
 ) -> tuple[Axis | None, list[Hashable]]:
     """The likeliest axis, and every column that tells the time or numbers the rows."""
     plain = {name: _labels(name, column) for name, column in columns.items()}
-    timed, counted, numbered, spare = _dated(columns), [], [], []
-    for place, (name, labels) in enumerate(plain.items()):
-        if labels is None or columns[name].dtype.kind in "Mmb":
+    calendar = Calendar(columns, trials)
+    timed, counted, numbered = _dated(plain, calendar), [], []
+    years, parts = calendar.years(), calendar.named_parts()
+    spare: list[Hashable] = []
+    # A time stands before the series, so only there may it skip steps or start again.
+    leading = True
+    for name, labels in plain.items():
+        if labels is None or labels.dtype.kind in "Mm" or columns[name].dtype.kind == "b":
             continue
         axis, word = Axis([name], labels), names.plain(name)
         ticks = axis.ticks
-        steps = np.diff(ticks)[np.diff(trials) == 0]
-        steps = steps[~np.isnan(steps)]
-        identifies = word == "id" and columns[name].is_unique and not (ticks % 1 > 0).any()
-        if names.is_time(name) and (_one_way(ticks, trials) or _fills_a_grid(ticks, trials)):
+        steps, named = order.within(ticks, trials), names.is_time(name)
+        panel = (leading or named) and name not in parts and restarts_with_a_label(ticks, columns)
+        if (named and (panel or _is_ordered(ticks, trials))) or (
+            (leading or named) and _is_time_of_rows(name, ticks, steps, name in years, columns)
+        ):
             timed.append(axis)
         elif name in index or (_ROW_NAMES.fullmatch(word) and not (ticks % 1 > 0).any()):
             # Row names may reveal gaps and joins, but they never reorder the rows.
             spare.append(name)
-            rising = _counts(steps, ticks) or (len(steps) and (steps > 0).all())
+            rising = order.counts(steps, ticks) or (len(steps) and (steps > 0).all())
             if rising and not np.isnan(ticks).any():
                 numbered.append(axis)
-        elif _is_ramp(steps) or (
-            (place == 0 or _COUNTS.fullmatch(word) or names.is_trial(name))
-            and _counts(steps, ticks)
-        ):
-            counted.append(axis)
-        elif identifies or (_COUNTS.fullmatch(word) and _fills_a_grid(ticks, trials)):
+        elif order.is_ramp(steps) or panel or _counts(steps, ticks, leading):
+            # Months that run from 1 to 12 and start again are not trials.
+            counted += [axis] * (name not in parts or not order.repeats(ticks, trials))
+        elif (order.mostly_counts(steps) and (leading or timed)) or _identifies(name, ticks):
             spare.append(name)
-    cyclic = [name for name, _ in calendars.parts(columns).values()]
-    # Months that run from 1 to 12 and start again are not trials.
-    counted = [a for a in counted if a.names[0] not in cyclic or _repeats(a.ticks, trials) == 0]
+        elif leading and np.mean(steps == 0 if len(steps) else 0) < 0.5:
+            leading = False
     clocks = [name for axis in (*timed, *counted) for name in axis.names]
-    timed = [axis for axis in timed if len(np.unique(axis.labels)) > 1]
-    best = _finest(timed, trials) if timed else next(iter(counted + numbered), None)
-    return best, [name for name in columns if name in (*clocks, *spare, *cyclic)]
+    timed = [axis for axis in timed if axis.varies]
+    ordered = [axis for axis in timed if _is_ordered(axis.ticks, trials, dated=True)]
+    best = _finest(ordered, trials) if ordered else next(iter(counted + numbered), None)
+    if best is None and timed:
+        best = _finest(timed, trials)._replace(doubtful=True)
+    if best is not None and best.labels.dtype.kind == "M":
+        spare += calendar.restating(best.labels)
+    return best, [name for name in columns if name in (*clocks, *spare, *parts)]
+
+
+def _is_ordered(ticks: Array, trials: Array, dated: bool = False) -> bool:
+    """Whether times run one way or, shuffled, fill a grid as no measurement would."""
+    if order.one_way(order.within(ticks, trials), 0.65 if dated else 0.8):
+        return True
+    if dated:
+        return order.evenness(ticks) >= 0.6
+    return order.repeats(ticks, trials) <= 0.01 * len(ticks) and order.evenness(ticks) >= 0.9
+
+
+def _is_time_of_rows(
+    name: Hashable, ticks: Array, steps: Array, year: bool, columns: Mapping[Hashable, pd.Series]
+) -> bool:
+    """Whether a column is years, or steps that each have a row for every label of another."""
+    held = np.mean(steps == 0) if steps.any() else 1
+    # A total that often stands still does so for neither all of a year's rows nor none.
+    if year and (held < 0.02 or 0.7 < held < 1):
+        return True
+    if not 0.3 < held < 1 or not (year or order.is_ramp(steps[steps != 0])):
+        return False
+    others = {k: one for k, one in columns.items() if k != name and (year or numeric(one) is None)}
+    return bool(telling_apart(others, np.arange(len(ticks)), np.zeros(len(ticks), int), ticks))
+
+
+def _counts(steps: Array, ticks: Array, leading: bool) -> bool:
+    if leading:
+        return order.counts(steps, ticks) or order.counts(-steps, -ticks)
+    return order.mostly_counts(steps) and bool((steps > 0).all())
+
+
+def _identifies(name: Hashable, ticks: Array) -> bool:
+    return names.plain(name) == "id" and not (ticks % 1 > 0).any() and pd.Index(ticks).is_unique
 
 
 def _labels(name: Hashable, column: pd.Series) -> Array | None:
@@ -103,31 +152,27 @@ def _labels(name: Hashable, column: pd.Series) -> Array | None:
     values = numeric(column)
     if values is None:
         return None
-    if names.is_time(name) or names.plain(name) in ("month", "day"):
-        values = calendars.decoded(name, values)
+    values = stamps.decoded(name, values)
     exact = values.dtype.kind == "f" and column.dtype == np.int64
     return column.to_numpy() if exact else values
 
 
-def _dated(columns: Mapping[Hashable, pd.Series]) -> list[Axis]:
+def _dated(labels: Mapping[Hashable, Array | None], calendar: Calendar) -> list[Axis]:
     """Every axis of dates or durations, in one column or several."""
-    stamps = {
-        name: _labels(name, column)
-        for name, column in columns.items()
-        if column.dtype.kind in "Mm" or names.is_time(name)
-    }
-    found = [Axis([name], labels) for name, labels in stamps.items() if labels is not None]
+    found = [Axis([name], one) for name, one in labels.items() if one is not None]
     found.sort(key=lambda axis: not names.is_time(axis.names[0]))
     dates = [axis for axis in found if axis.labels.dtype.kind == "M"]
     clocks = [axis for axis in found if axis.labels.dtype.kind == "m"]
-    parts = calendars.parts(columns)
-    if assembled := calendars.assembled(parts):
-        dates.append(Axis(*assembled))
-    hours = [Axis(*hour)] if (hour := calendars.time_of_day(parts)) else []
+    refined = [calendar.from_year(name) for name in calendar.years()[:3]]
+    for date in dates[:2]:
+        if not ((own := date.labels) > own.astype("M8[D]")).any():
+            part = "day" if (own > own.astype("M8[M]")).any() or not date.varies else "month"
+            refined.append(calendar.refined(date.names, part, own))
+    dates += [Axis(*one) for one in refined if one]
     joined = [
         Axis(date.names + clock.names, date.labels + clock.labels)
-        for date in dates[:1]
-        for clock in (clocks + hours)[:1]
+        for date in dates[:3]
+        for clock in clocks[:1]
         if not set(date.names) & set(clock.names)
     ]
     return dates + joined + [Axis(one.names, _past_midnight(one.labels)) for one in clocks]
@@ -139,48 +184,9 @@ def _past_midnight(clock: Array) -> Array:
     return clock + np.cumsum((steps < -0.75 * _DAY.astype("m8[s]")) & (steps > -_DAY)) * _DAY
 
 
-def _repeats(ticks: Array, trials: Array) -> int:
-    """How many rows have no time of their own."""
-    return int((pd.DataFrame({"a": ticks, "b": trials}).duplicated() | np.isnan(ticks)).sum())
-
-
 def _finest(axes: list[Axis], trials: Array) -> Axis:
     """The first axis that tells about as many rows apart as any."""
     if len(axes) == 1:
         return axes[0]
-    repeats = np.array([_repeats(axis.ticks, trials) for axis in axes])
+    repeats = np.array([order.repeats(axis.ticks, trials) for axis in axes])
     return axes[int(np.argmax(repeats <= repeats.min() + 0.05 * len(trials)))]
-
-
-def _one_way(ticks: Array, trials: Array) -> bool:
-    order = np.argsort(trials, kind="stable")
-    steps = np.diff(ticks[order])[np.diff(trials[order]) == 0]
-    up, down = (steps > 0).sum(), (steps < 0).sum()
-    return bool(max(up, down) >= 0.8 * (up + down))
-
-
-def _fills_a_grid(ticks: Array, trials: Array) -> bool:
-    """Whether the values, in whatever order, are different and mostly one step apart."""
-    steps = np.diff(np.unique(ticks[~np.isnan(ticks)]))
-    if len(steps) < 3 or _repeats(ticks, trials) > 0.01 * len(ticks):
-        return False
-    return bool(np.mean(abs(steps / np.median(steps) - 1) < 0.12) >= 0.6)
-
-
-def _is_ramp(steps: Array) -> bool:
-    return len(steps) > 2 and steps[0] != 0 and np.allclose(steps, steps[0], rtol=1e-6, atol=0)
-
-
-def _counts(steps: Array, ticks: Array) -> bool:
-    """Whether a column goes up by one step, but for rounding, gaps and fresh starts."""
-    if len(steps) < 3 or (usual := np.median(steps)) <= 0:
-        return False
-    ratios = (steps / usual).round(4)
-    if len(np.unique(ratios)) <= 3 and (abs(ratios - 1) < 0.35).all():
-        # A rounded clock stays on its line; a series that rises by chance wanders off it.
-        return bool(np.ptp(np.cumsum(steps - steps.mean())) < 0.5 * usual)
-    known = ticks[~np.isnan(ticks)]
-    restarts = known[1:][np.diff(known) <= 0]
-    skips = ratios[ratios > 0]
-    fresh = (restarts == known[0]).all() and len(restarts) <= 0.1 * len(known)
-    return bool(np.mean(ratios == 1) >= 0.7 and not (skips % 1).any() and fresh)

@@ -21,6 +21,8 @@ class Grid:
         As in `Recording`.
     used
         The columns that tell time or trials, or number the rows.
+    title, labels
+        What the time was taken from, and the columns that tell the trials apart.
     """
 
     rows: Array
@@ -29,6 +31,8 @@ class Grid:
     step: str = ""
     used: list[Hashable] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    title: str = ""
+    labels: list[Hashable] = field(default_factory=list)
 
     def place(self, column: Array, missing: Any) -> Array:
         """A copy of a column of numbers or labels on the grid, with `missing` in the gaps."""

@@ -1,5 +1,6 @@
 """The step between sorted times, and the gaps among them."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,14 +18,14 @@ _SLACK = 0.3
 _SHORT_GAP = 20
 
 
-def lay_out(rows: Array, ticks: Array, trials: Array, labels: Array) -> Grid:
+def lay_out(rows: Array, ticks: Array, trials: Array, labels: Array, step: float = 0) -> Grid:
     """Place rows that are sorted by trial and then by time, with no time repeated in a trial."""
     joins, intervals = np.diff(trials) != 0, np.diff(ticks)
     if joins.all():
         return Grid(rows, np.arange(1, len(rows) + 1), labels)
     kind, notes = labels.dtype.kind, []
-    step = _step(intervals[~joins])
-    months = _months(intervals[~joins], step) if kind == "M" else 0
+    step = step or usual_step(intervals[~joins])
+    months = months_in(intervals[~joins], step) if kind == "M" else 0
     step = months * _MONTH or step
     name, counts = _step_name(step, months, kind), np.where(joins, 1, intervals / step)
     week = _working_week(ticks) if kind == "M" and abs(step / _DAY - 1) < 0.02 else None
@@ -37,23 +38,16 @@ def lay_out(rows: Array, ticks: Array, trials: Array, labels: Array) -> Grid:
     # The error in the step adds up over a long gap, so only short intervals are judged.
     errors = abs(counts - jumps)[~joins & (jumps <= _SHORT_GAP)]
     if np.mean(errors > _SLACK) > 0.1:
-        low, high = (_step_name(one(intervals[~joins]), 0, kind) for one in (np.min, np.max))
+        return _uneven(rows, ticks, trials, labels)
+    clock_change = kind == "M" and step > 0.9 * _DAY and errors.max() * step < 3700
+    if errors.max() > 0.02 and not clock_change and not (months and errors.max() < 0.12):
         notes.append(
-            f"The sampling is uneven, with intervals from {low} to {high}. The rows were taken as "
-            "evenly spaced, so delays count rows, and a link may be missed or spurious."
+            f"The sampling is slightly uneven: {(errors > 0.02).sum():,} intervals are off by "
+            f"up to {errors.max():.0%} of a step. Each row went to the nearest step."
         )
-        long = intervals > max(len(rows) // 2, 100) * np.median(intervals[~joins])
-        name, breaks, jumps = "", long & ~joins, np.ones(len(jumps))
-    else:
-        clock_change = kind == "M" and step > 0.9 * _DAY and errors.max() * step < 3700
-        if errors.max() > 0.02 and not clock_change and not (months and errors.max() < 0.12):
-            notes.append(
-                f"The sampling is slightly uneven: {(errors > 0.02).sum():,} intervals are off by "
-                f"up to {errors.max():.0%} of a step. Each row went to the nearest step."
-            )
-        breaks = jumps > max(len(rows) // 2, 100)
-        if jumps[~breaks].sum() > 3 * len(rows):
-            breaks = jumps > _SHORT_GAP
+    breaks = jumps > max(len(rows) // 2, 100)
+    if jumps[~breaks].sum() > 3 * len(rows):
+        breaks = jumps > _SHORT_GAP
     jumps = np.where(breaks, 1, jumps).astype(int)
     if (gaps := jumps > 1).any():
         notes.append(
@@ -73,6 +67,33 @@ def lay_out(rows: Array, ticks: Array, trials: Array, labels: Array) -> Grid:
     return Grid(filled, ends, _all_labels(labels, places, months, week), name, notes=notes)
 
 
+def _uneven(rows: Array, ticks: Array, trials: Array, labels: Array) -> Grid:
+    """Lay a grid over times that follow none, and give each of its places the nearest row."""
+    starts = np.diff(trials, prepend=-1) != 0
+    first = np.flatnonzero(starts)[np.cumsum(starts) - 1]
+    intervals, since = np.diff(ticks)[~starts[1:]], ticks - ticks[first]
+    # A regular clock that is read with much jitter never strays a whole step from its line.
+    step, places = intervals.mean(), np.arange(len(rows)) - first
+    if np.ptp(since / step - places) >= 1:
+        step = np.median(intervals)
+        places = np.rint(since / step).astype(np.int64)
+    ranks = np.lexsort((abs(since / step - places), places, trials))
+    kept = ranks[(np.diff(places[ranks], prepend=-1) != 0) | starts]
+    kind, offsets = labels.dtype.kind, places[kept] * step
+    even = labels[first[kept]] + (
+        np.rint(offsets * 1e6).astype("m8[us]") if kind in "Mm" else offsets
+    )
+    grid = lay_out(rows[kept], offsets, trials[kept], even, step)
+    low, high = (_step_name(one(intervals), 0, kind) for one in (np.min, np.max))
+    lost = len(rows) - len(kept)
+    note = (
+        f"The sampling is uneven, with intervals from {low} to {high}. Each step of {grid.step} "
+        f"took the nearest row, which left out {_counted(lost, 'row')}; "
+        "set time to none to take all the rows as evenly spaced."
+    )
+    return replace(grid, notes=[note, *grid.notes])
+
+
 def spelled(label: Any) -> str:
     """A time for a sentence."""
     if isinstance(label, np.datetime64):
@@ -86,7 +107,7 @@ def _counted(count: float, noun: str) -> str:
     return f"{count:,.{4 if count < 1000 else 12}g} {noun}{'s' * (f'{count:.4g}' != '1')}"
 
 
-def _step(intervals: Array) -> float:
+def usual_step(intervals: Array) -> float:
     """The mean of the intervals that span no gap, of which there need be only a quarter."""
     short = np.quantile(intervals, 0.25, method="lower")
     single = intervals[abs(intervals / short - 1) < 0.5]
@@ -95,7 +116,7 @@ def _step(intervals: Array) -> float:
     return float(middle if np.mean(abs(single / middle - 1) < 1e-6) > 0.95 else single.mean())
 
 
-def _months(intervals: Array, step: float) -> int:
+def months_in(intervals: Array, step: float) -> int:
     """The step in calendar months, or 0 if it is not such a step."""
     months = round(step / _MONTH)
     if not months or abs(step - months * _MONTH) > 1.5 * _DAY:

@@ -1,6 +1,6 @@
 """Whether a column can serve as a series."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from typing import Any
 
 import numpy as np
@@ -8,11 +8,11 @@ import pandas as pd
 
 from whichway.core.arrays import Array
 from whichway.core.series import is_trials
+from whichway.reading.names import listed
 from whichway.recording.grid import Grid
 
 LABELS = "it holds labels or dates, not numbers"
-# Numbers that loggers and archives write for a missing value.
-_CODES = (-99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999, 999.9, 9999, 99999)
+FIXED = "it is constant within each trial"
 
 
 def numeric(column: pd.Series) -> Array | None:
@@ -24,8 +24,8 @@ def numeric(column: pd.Series) -> Array | None:
     return column.to_numpy(float, na_value=np.nan) if column.dtype.kind in "fiub" else None
 
 
-def as_series(name: Hashable, column: pd.Series, grid: Grid, notes: list[str]) -> tuple[Array, str]:
-    """The column on the grid, and the reason why it is of no use, if there is one."""
+def as_series(column: pd.Series, grid: Grid) -> tuple[Array, str]:
+    """The column on the grid, and the reason why it is of no use, if that is plain already."""
     numbers = numeric(column)
     if numbers is None:
         return np.empty(0), "it holds complex numbers" if column.dtype.kind == "c" else LABELS
@@ -34,17 +34,28 @@ def as_series(name: Hashable, column: pd.Series, grid: Grid, notes: list[str]) -
         return numbers, f"it holds text ({str(column[row])[:40]!r} in data row {row + 1})"
     if np.isinf(numbers).any():
         return numbers, f"it is infinite in data row {np.isinf(numbers).argmax() + 1}"
-    placed = grid.place(numbers, np.nan)
-    for code in _missing_codes(placed):
-        notes.append(f"In {name}, {code:g} is far from all other values and was taken as missing.")
-        placed[placed == code] = np.nan
-    if np.isnan(placed).all():
-        return placed, "all its values are missing"
-    if np.nanmin(placed) == np.nanmax(placed):
-        return placed, "it is constant"
-    if missing := np.isnan(placed[grid.rows >= 0]).sum():
-        notes.append(f"{name} lacks {missing:,} of {(grid.rows >= 0).sum():,} values.")
-    return placed, ""
+    return grid.place(numbers, np.nan), ""
+
+
+def flatness(values: Array, ends: Array) -> str:
+    """Why a series is of no use if it never changes, or else nothing."""
+    if np.isnan(values).all():
+        return "all its values are missing"
+    starts = np.append(0, ends[:-1])
+    if (np.fmax.reduceat(values, starts) > np.fmin.reduceat(values, starts)).any():
+        return ""
+    return "it is constant" if np.nanmin(values) == np.nanmax(values) else FIXED
+
+
+def lacking(series: Mapping[Hashable, Array], grid: Grid) -> list[str]:
+    """One note on the missing values of all the series, apart from skipped times."""
+    placed = grid.rows >= 0
+    counts = {name: int(np.isnan(values[placed]).sum()) for name, values in series.items()}
+    worst = sorted(filter(counts.__getitem__, counts), key=lambda name: -counts[name])
+    if len(worst) == 1:
+        return [f"{worst[0]} lacks {counts[worst[0]]:,} of {placed.sum():,} values."]
+    each = listed((f"{counts[name]:,} in {name}" for name in worst), 6)
+    return [f"Of {placed.sum():,} values each, some are missing: {each}."] if worst else []
 
 
 def as_marks(given: Any, length: int) -> Array:
@@ -56,15 +67,3 @@ def as_marks(given: Any, length: int) -> Array:
     if not (marks == 1).any():
         raise ValueError("where marks no row")
     return marks == 1
-
-
-def _missing_codes(values: Array) -> list[float]:
-    """The usual codes that occur, further from the other values than those are from each other."""
-    coded = np.isin(values.clip(-1e9, 1e9).astype(np.float32), np.array(_CODES, np.float32))
-    rest = values[~coded & ~np.isnan(values)]
-    if not coded.any() or not len(rest) or rest.min() == rest.max():
-        return []
-    low, high = 2 * rest.min() - rest.max(), 2 * rest.max() - rest.min()
-    # A quantity that is never negative is not −999 either, however wide its range.
-    low = 0 if rest.min() >= 0 and len(rest) >= 20 else low
-    return [code for code in np.unique(values[coded]) if not low <= code <= high]
