@@ -12,6 +12,7 @@ import typer
 from whichway import __version__
 from whichway.cli.analyse import analyse
 from whichway.cli.discrete import discrete
+from whichway.cli.inspection import inspect
 from whichway.cli.reproduce import PassingOn, reproduce
 from whichway.cli.simulate import simulate
 
@@ -24,6 +25,7 @@ app = typer.Typer(
 app.command()(analyse)
 app.command("analyze", hidden=True)(analyse)
 app.command()(discrete)
+app.command()(inspect)
 app.command(cls=PassingOn)(reproduce)
 app.command()(simulate)
 

@@ -3,14 +3,13 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
+from whichway.cli import inputs
 from whichway.cli.options import configfile_option, data_option, link, listed, option
 from whichway.cli.paths import check_output
 from whichway.cli.terminal import plain_errors
 from whichway.core.progress import progress_bar
 
-_NOT_FOR_THE_LIBRARY = ("file", "sheet", "json", "out", "network", "report", "configfile")
+_NOT_FOR_THE_LIBRARY = (*inputs.READ, "json", "out", "network", "report", "configfile")
 
 
 def _test(text: str, metavar: str = "N") -> Any:
@@ -27,14 +26,10 @@ def _choice(text: str, *flags: str) -> Any:
 
 
 def analyse(
-    file: Annotated[
-        Path, typer.Argument(help="CSV, TSV, whitespace text, xlsx, Parquet or NetCDF.")
-    ],
-    columns: Annotated[
-        list[str] | None, data_option("The series to analyse. Default: all.", "A,B")
-    ] = None,
-    time: Annotated[str | None, data_option("The column that gives the order, or 'none'.")] = None,
-    trial: Annotated[str | None, data_option("The column that labels separate recordings.")] = None,
+    files: inputs.Files,
+    columns: inputs.Columns = None,
+    time: inputs.Time = None,
+    trial: inputs.Trial = None,
     condition: Annotated[
         list[str] | None, data_option("Measured common drivers to allow for.", "A,B")
     ] = None,
@@ -42,7 +37,12 @@ def analyse(
         str | None,
         data_option("Predict only the rows where this column is true or 1.", "COLUMN"),
     ] = None,
-    sheet: Annotated[str | None, data_option("A workbook's sheet. Default: the fullest.")] = None,
+    sheet: inputs.Sheet = None,
+    separator: inputs.Separator = None,
+    decimal: inputs.Decimal = None,
+    header: inputs.Header = None,
+    missing: inputs.Missing = None,
+    shape: inputs.Shape = None,
     json: Annotated[bool, option("Output", "Print JSON and nothing else.", "--json")] = False,
     out: Annotated[
         Path | None,
@@ -113,26 +113,26 @@ def analyse(
     ] = None,
 ) -> None:
     """Find the direct links among a file's columns: which drives which, when, and how much."""
+    given = dict(locals())
     # What is not given is not passed on, so the defaults are the library's.
     options = {
         name: value
-        for name, value in locals().items()
+        for name, value in given.items()
         if value is not None and name not in _NOT_FOR_THE_LIBRARY
     }
     with plain_errors():
         for flag, path in (("--out", out), ("--network", network)):
             if path:
-                check_output(flag, path, (".csv", ".nc"), file)
+                check_output(flag, path, (".csv", ".nc"), *files)
         if out and network and out.resolve() == network.resolve():
             raise ValueError(f"--out and --network are both {out}; choose two names")
         if report:
-            check_output("--report", report, (".html", ".htm"), file)
+            check_output("--report", report, (".html", ".htm"), *files)
         with progress_bar("Analysing") as progress:
             from whichway import analysis
             from whichway.cli import export, summary
-            from whichway.reading import read_table
 
-            frame = read_table(file, sheet=sheet, time=time, trial=trial)
+            frame, arranging = inputs.read(given)
             for name in options.keys() & {"columns", "condition", "methods"}:
                 options[name] = listed(options[name], frame.columns)
             for name in options.keys() & {"forbid", "require"}:
@@ -142,7 +142,7 @@ def analyse(
 
                 methods = list(options.get("methods", analysis.RECOMMENDED))
                 options["methods"] = with_plugins_of(configfile, methods)
-            result = analysis.analyse(frame, **options, progress=progress)
+            result = analysis.analyse(frame, **arranging, **options, progress=progress)
         # The files come first, in case whatever reads the output stops early.
         if out:
             export.write_table(result, out)
@@ -151,7 +151,7 @@ def analyse(
         if report:
             from whichway.report import write_report
 
-            write_report(result, report, title=file.name)
+            write_report(result, report, title=", ".join(file.name for file in files))
         if json:
             print(export.as_json(result))
         else:

@@ -5,8 +5,7 @@ from collections.abc import Hashable
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
+from whichway.cli import inputs
 from whichway.cli.options import data_option, listed, option
 from whichway.cli.paths import check_output
 from whichway.cli.terminal import plain_errors
@@ -25,7 +24,7 @@ def _output(text: str, metavar: str = "FILE") -> Any:
 
 
 def discrete(
-    file: Annotated[Path, typer.Argument(help="Any file that `analyse` reads.")],
+    files: inputs.Files,
     source: Annotated[
         str, data_option("The column whose past is tested: labels or whole numbers.")
     ],
@@ -41,9 +40,14 @@ def discrete(
         list[str] | None, _setting("One for all conditions, or one for each.")
     ] = None,
     condition_lag: Annotated[list[str] | None, _setting("Likewise.")] = None,
-    time: Annotated[str | None, data_option("The column that gives the order, or 'none'.")] = None,
-    trial: Annotated[str | None, data_option("The column that labels separate recordings.")] = None,
-    sheet: Annotated[str | None, data_option("A workbook's sheet.")] = None,
+    time: inputs.Time = None,
+    trial: inputs.Trial = None,
+    sheet: inputs.Sheet = None,
+    separator: inputs.Separator = None,
+    decimal: inputs.Decimal = None,
+    header: inputs.Header = None,
+    missing: inputs.Missing = None,
+    shape: inputs.Shape = None,
     states: Annotated[str | None, _output("How the states were defined.", "TEXT")] = None,
     sampling_unit: Annotated[
         str | None, _output("What one row is. Default: the time column's step.", "TEXT")
@@ -54,6 +58,7 @@ def discrete(
     plot: Annotated[Path | None, _output("Save plots as .png, .pdf or .svg.")] = None,
 ) -> None:
     """Transfer entropy between columns of states. Several histories or lags give a grid."""
+    arguments = dict(locals())
     with plain_errors():
         axes = [
             _numbers("--target-history", target_history),
@@ -61,17 +66,16 @@ def discrete(
             _numbers("--source-lag", source_lag),
         ]
         steps = _numbers("--shifts", shifts) if shifts else None
-        _check_outputs(file, out, local, plot)
+        _check_outputs(files, out, local, plot)
         if local and max(map(len, axes)) > 1:
             raise ValueError("--local needs one value for each history and for the lag, not a grid")
         with progress_bar("Counting"):
             from whichway.cli.discrete_columns import read_states
             from whichway.cli.discrete_output import Findings
-            from whichway.reading import read_table
 
-            frame = read_table(file, sheet=sheet, time=time, trial=trial)
+            frame, arranging = inputs.read(arguments)
             others = listed(condition or [], frame.columns)
-            columns = read_states(frame, source, target, others, time, trial)
+            columns = read_states(frame, source, target, others, **arranging)
             given = (
                 _per_condition("--condition-history", condition_history, columns.states.conditions),
                 _per_condition("--condition-lag", condition_lag, columns.states.conditions),
@@ -85,11 +89,13 @@ def discrete(
             found.show([path for path in (out, local, plot) if path])
 
 
-def _check_outputs(file: Path, out: Path | None, local: Path | None, plot: Path | None) -> None:
+def _check_outputs(
+    files: list[Path], out: Path | None, local: Path | None, plot: Path | None
+) -> None:
     for flag, path in {"--out": out, "--local": local, "--plot": plot}.items():
         if path:
             suffixes = (".png", ".pdf", ".svg") if flag == "--plot" else (".csv",)
-            check_output(flag, path, suffixes, file)
+            check_output(flag, path, suffixes, *files)
     if out and local and out.resolve() == local.resolve():
         raise ValueError(f"--out and --local are both {out}; choose two names")
 

@@ -9,7 +9,9 @@ import pandas as pd
 
 from whichway.core.arrays import Array
 from whichway.discrete.states import FIRST_CONDITION, SOURCE, TARGET, States, encode, not_whole
-from whichway.recording import Grid, arrange, sources
+from whichway.reading.options import Missing, missing_codes
+from whichway.recording import Grid, shapes, sources
+from whichway.recording.codes import numbers_among
 from whichway.recording.values import numeric
 
 
@@ -28,20 +30,27 @@ def read_states(
     source: Hashable,
     target: Hashable,
     conditions: Sequence[Hashable],
-    time: Hashable,
-    trial: Hashable,
+    time: Hashable = None,
+    trial: Hashable = None,
+    shape: str | None = None,
+    missing: Missing = None,
 ) -> Columns:
     """Order the rows as `analyse` does. An empty cell and a skipped time are missing samples."""
-    table = sources.table(frame, time, trial)
+    missing = missing_codes(missing)
+    table = sources.table(frame, time, trial, missing)
+    table, grid = shapes.arranged(table, shape, time, trial, [source, target, *conditions])
     names = [table.find("source", source), table.find("target", target)]
     if names[SOURCE] == names[TARGET]:
         raise ValueError(f"{names[SOURCE]} cannot be both the source and the target")
     names += table.find_all("condition", conditions)
-    grid = arrange(table, time=time, trial=trial, keep=names)
 
     notes, series, labels = [*table.notes, *grid.notes], [], []
     for name in names:
-        codes, own = _coded(name, table.columns[name])
+        # A rare state stands apart too, so only the codes that the user names are missing.
+        column = table.columns[name]
+        codes, own = _coded(
+            name, column.mask(column.isin(numbers_among(missing))) if missing else column
+        )
         placed = grid.place(np.where(codes < 0, np.nan, codes), np.nan)
         notes += _doubts(name, codes, own)
         series.append(np.split(placed, grid.ends[:-1]))

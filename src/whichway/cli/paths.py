@@ -5,9 +5,9 @@ from collections.abc import Collection
 from pathlib import Path
 
 
-def check_output(option: str, path: Path, suffixes: Collection[str], source: Path | None) -> None:
-    """Refuse a path of the wrong kind, one that cannot be written, and the input file's."""
-    if source is not None and path.exists() and source.exists() and path.samefile(source):
+def check_output(option: str, path: Path, suffixes: Collection[str], *sources: Path) -> None:
+    """Refuse a path of the wrong kind, one that cannot be written, and an input file's."""
+    if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
         raise ValueError(f"{option} {path} would overwrite the input; choose another name")
     if path.exists() and not path.is_file():
         raise ValueError(f"{option} {path} is not a file; give a file's name")

@@ -36,7 +36,7 @@ def simulate(
     with plain_errors():
         checks.choice("the system", system, _SAMPLES)
         checks.whole("--length", length, 1, _LONGEST)
-        check_output("--out", out, (".csv",), None)
+        check_output("--out", out, (".csv",))
         if out.exists() and not force:
             raise ValueError(
                 f"{out} exists; add --force to overwrite it, or name another with --out"
