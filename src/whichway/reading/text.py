@@ -21,7 +21,7 @@ _COMMENT = r"^\s*(#|%|//)"
 _MOST_COMMENTS = 2000
 # A spreadsheet's error starts like a comment, as do the hashes of a column that is too narrow.
 _ERROR_VALUE = r"^\s*#(N/A|NV|[A-Z/0]+[!?]|##+ *[,;|\t]|##+ +[-+.\d][-+.,:\deE# ]*$|##+( +###+)+$)"
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 # Blank lines, Excel's hint at the separator, code fences and ruled lines.
 _FURNITURE = r'^(\s*|"?sep=.*|```.*|[-=+|: ]*(---|===)[-=+|: ]*)$'
 

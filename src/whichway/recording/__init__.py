@@ -106,7 +106,7 @@ def as_recording(
         found.pop(name, None)
         if name in given:
             raise ValueError(f"cannot condition on {name}: {fault}")
-        if fault in (values.LABELS, values.FIXED) and asked is None:
+        if fault == values.LABELS and asked is None:
             labels.append(name)
         else:
             unusable[name] = fault

@@ -62,6 +62,8 @@ def meet(
     series: Mapping[Hashable, Array], grid: Grid, marks: Array | None
 ) -> tuple[dict[Hashable, Array], Grid, Array | None] | None:
     """All series at the times of the sparsest, if it has a regular step of its own."""
+    if (labels := grid.time) is None:
+        return None
     strides = {name: _stride(values, grid) for name, values in series.items()}
     stride = max(strides.values(), default=1)
     if stride == 1:
@@ -71,7 +73,6 @@ def meet(
         ~np.isnan(series[max(coarse, key=lambda n: np.isfinite(series[n]).sum())])
     )
     trials = np.searchsorted(grid.ends, seen, "right")
-    labels = np.arange(grid.ends[-1]) if grid.time is None else grid.time
     places = np.full(len(labels), -1)
     for trial, (start, stop) in enumerate(zip([0, *grid.ends], grid.ends, strict=False)):
         if len(own := np.flatnonzero(trials == trial)) > 1:
@@ -81,10 +82,9 @@ def meet(
     met = {name: new.place(means(one, places, len(seen)), np.nan) for name, one in series.items()}
     if marks is not None:
         marks = new.place(means(marks.astype(float), places, len(seen)) == 1, False)
-    step = f"{new.step} rows" if grid.time is None else new.step
     fine = [name for name in series if name not in coarse]
-    note = sentence(coarse, fine, step) if fine else f"The series have a step of {step}."
-    return met, replace(new, step=step, notes=[note]), marks
+    note = sentence(coarse, fine, new.step) if fine else f"The step is {new.step}."
+    return met, replace(new, notes=[note]), marks
 
 
 def _stride(values: Array, grid: Grid) -> float:
