@@ -25,6 +25,7 @@ AROUND = {
     "two levels": ["Price,Close,Close", "Ticker,x,y", "date,,", *DATED],
     "prose, then a commented header": ["Record, hourly, made up", "", "# date, x, y", "", *DATED],
     "a commented header with units": ["#date x y", "#day m/s m", *SPACED],
+    "units that name a time": ["#STN when x y", "#no yr m/s kt", *(f"A {line}" for line in SPACED)],
     "pages": [
         line for i in range(0, N, 25) for line in (f"Page {i}", HEAD, "d,m,m", *DATED[i : i + 25])
     ],

@@ -114,14 +114,16 @@ def _names(
 ) -> tuple[list[str], list[int]]:
     """The first line that tells all the columns apart. Those below it are units and the like."""
     lines = [line for line in block if line in whole]
-    named = [line for line in lines if not _is_units(block[line])] or lines[:1]
+    named = [line for line in lines if _units(block[line]) < 0.5] or lines[:1]
     fullest = max(sum(map(bool, block[line][1 : rows.width])) for line in named)
     named = [line for line in named if sum(map(bool, block[line][1 : rows.width])) == fullest]
     apart = [line for line in named if _are_distinct(block[line])]
     # A line with numbers or colons in it describes the station or the logger.
     apart = [line for line in apart if not _is_setting(block[line])] or apart
     if apart:
+        # A line that names a time is the header, unless that is the unit "yr" among others.
         timed = [line for line in apart if any(map(is_time, block[line]))]
+        timed = [line for line in timed if _units(block[line]) <= _units(block[apart[0]])]
         # Two cells are as likely a setting and its value.
         line = timed[0] if timed else apart[0 if rows.used > 2 else -1]
         return block[line], [line]
@@ -146,9 +148,9 @@ def _is_setting(row: list[str]) -> bool:
     return valued or any(cell.endswith((":", "=")) for cell in row)
 
 
-def _is_units(row: list[str]) -> bool:
-    filled = [cell for cell in row if cell]
-    return 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in filled) >= len(filled)
+def _units(row: list[str]) -> float:
+    """The share of a line's cells that are written like units."""
+    return float(np.mean([bool(_UNIT.fullmatch(cell)) for cell in row if cell]))
 
 
 def _counts_columns(rows: Rows, number: int) -> bool:
