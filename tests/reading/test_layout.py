@@ -19,6 +19,13 @@ AROUND = {
     "a small table first": ["lat,lon,height", "52.1,4.3,12", "", HEAD, *DATED],
     "a wider table first": ["id,lat,lon,height", *["1,52.1,4.3,12"] * 4, "", HEAD, *DATED],
     "a small table last": [HEAD, *DATED, "", "statistic,first,second", "least,1,2", "most,3,4"],
+    "a summary under the same header": [
+        HEAD,
+        *lines(date=DAYS.strftime("%Y%m%d")),
+        "Yearly means",
+        HEAD,
+        *(f"{year},1.5,2.5" for year in range(2015, 2023)),
+    ],
     "a logger": ["TOA5,Site,1234", "date,x,y", "TS,degC,%", ",Avg,Avg", *DATED],
     "types below the names": ["date x y", "10d 14n 14n", *SPACED],
     "descriptions below the names": [HEAD, "Day,Air temperature,Wind speed", *DATED],
@@ -90,6 +97,13 @@ def test_a_repeated_word_is_missing(tmp_path, separator, word, header):
         sep=separator, na_rep=word, index=False, header=["x", "y"] if header else False
     )
     check(recorded(tmp_path, text), names="xy" if header else "12", values=(x, y))
+
+
+def test_many_short_rows_are_not_a_footer(tmp_path):
+    with pytest.raises(ValueError, match=r"line 92 .* has 2 values where 3"):
+        recorded(
+            tmp_path, ["date x y", *SPACED[:90], *(row.rsplit(" ", 1)[0] for row in SPACED[90:])]
+        )
 
 
 def test_a_sensor_that_is_mostly_out(tmp_path):

@@ -22,6 +22,11 @@ MONTHS, HOURS, MINUTES, TENS = times("MS", "1995-04"), times("h"), times("min"),
 LATE = HOURS - pd.Timedelta("1h")
 AXES = {
     "6 digits": (MONTHS, [digits(MONTHS, "%Y%m")]),
+    "a year of 2 digits": (DAYS, [digits(DAYS, "%y%m%d")]),
+    "compact": (TENS, [TENS.strftime("%Y%m%dT%H%M")]),
+    "compact with seconds": (TENS, [TENS.strftime("%Y%m%d:%H%M%S")]),
+    "date, clock with points": (TENS, [TENS.normalize(), TENS.strftime("%H.%M.%S")]),
+    "year, M01": (MONTHS, [MONTHS.year, MONTHS.strftime("M%m")]),
     "7 digits": (DAYS, [digits(DAYS, "%Y%j")]),
     "8 digits": (DAYS, [digits(DAYS, "%Y%m%d")]),
     "10 digits": (HOURS, [digits(HOURS, "%Y%m%d%H")]),
@@ -74,6 +79,13 @@ def test_time_needs_no_name(kind, way):
         recording.series["x"], without(X, 7, 8, 40) if way == "gaps" else X
     )
     np.testing.assert_array_equal(recording.time, expected)
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_months_in_another_language(way):
+    words = np.array("janv févr mars avr mai juin juil août sept oct nov déc".split())  # noqa: SIM905
+    data = frame(an=MONTHS.year, mois=words[MONTHS.month - 1])[::way]
+    check(as_recording(data.reset_index(drop=True)), "1 month")
 
 
 def test_a_clock_named_as_time():

@@ -77,6 +77,8 @@ def _typed(text: pa.Array, context: Context, decimal: str, insist: bool) -> pd.S
     if (quick := numbers.plain(present, decimal)) is not None:
         return pd.Series(quick)
     sample = known.take(evenly(len(known))).to_pylist()
+    if (moments := dates.compact(present, sample, context)) is not None:
+        return moments
     values = [cell for cell in sample if is_value(cell)]
     words = set(sample) - set(values)
     # A sensor may be out for most of the record, but then says so in one way.

@@ -27,6 +27,10 @@ _CLOCK = (
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 MOMENT = rf"^{_WEEKDAY}(?P<day>{_DAY})?(?:(?:^|t|,? +|_){_CLOCK})?$"
 _MOMENT_HERE = re.compile(MOMENT, re.IGNORECASE)
+_COMPACT = {
+    r"^(\d{4})(\d\d)(\d\d)[T:_ -](\d\d):?(\d\d):?(\d\d)?Z?$": r"\1-\2-\3 \4:\5:\6",
+    r"^(\d\d?)\.([0-5]\d)\.([0-5]\d)$": r"\1:\2:\3",
+}
 
 # After `_simplified`. Where several fit, the dates' spacing decides.
 _FORMATS = {
@@ -78,6 +82,17 @@ def parse(text: pa.Array, context: Context) -> pd.Series | None:
         )
     column = pd.Series(moments)
     return column.dt.tz_localize("UTC") if zoned and moments.dtype.kind == "M" else column
+
+
+def compact(text: pa.Array, sample: list[str], context: Context) -> pd.Series | None:
+    """Times written as 20240131T0930 or 09.30.00, if all of `sample` are; otherwise None."""
+    for form, usual in _COMPACT.items():
+        # 09.03.24 is a date, but no date has a day or a month of 0.
+        dated = all(re.fullmatch(r"(?!00?\.)\d+\.(0[1-9]|[12]\d|3[01])\.\d+", c) for c in sample)
+        if not dated and all(re.match(form, cell) for cell in sample):
+            spelled = pc.replace_substring_regex(text, form, usual)
+            return parse(pc.utf8_rtrim(spelled, ":"), context)
+    return None
 
 
 def _clock(parts: pa.StructArray) -> tuple[Array, bool]:

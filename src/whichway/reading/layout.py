@@ -7,7 +7,7 @@ import numpy as np
 
 from whichway.core.arrays import Array
 from whichway.reading import headers
-from whichway.reading.cells import WHITESPACE, Cells
+from whichway.reading.cells import WHITESPACE, Cells, evenly
 from whichway.reading.headers import Header
 from whichway.reading.names import spans
 from whichway.reading.rows import Rows
@@ -128,7 +128,7 @@ def _interruptions(rows: Rows, first: int) -> Array:
         # One word in place of every value is a missing sample.
         words = rows.words_of(i)
         if len(words) == len(rows.valued) and len(set(words)) == 1:
-            text[i] = tuple(cells.row(i)) in above
+            text[i] = len(words) == 1 and tuple(cells.row(i)) in above
     for top in {max(first - 1, 0), first}:
         if rows.words[top] and rows.values[top] and rows.has_new_word(top):
             alike = (rows.words == rows.words[top]) & (rows.values == rows.values[top])
@@ -152,6 +152,9 @@ def _is_footer(rows: Rows, number: int) -> bool:
     if not rows.fits[number]:
         # A row with too many values is an error to report.
         short = cells.separator == WHITESPACE or not rows.opens_with_word[number]
+        # One short row was cut off; several are data that lack a column.
+        if rows.values[number] > 1 and cells.counts[number - 1] == cells.counts[number]:
+            short = False
         return bool(rows.words[number] or (short and cells.counts[number] < rows.width))
     first = next(cell for cell in row if cell)
     if _SUMMARY.fullmatch(first):
@@ -161,9 +164,13 @@ def _is_footer(rows: Rows, number: int) -> bool:
 
 def _longest_table(cells: Cells, stretches: list[_Stretch], first: bool) -> list[_Stretch]:
     """The stretches under the names that have the most rows, or else under the first names."""
-    tables: dict[tuple[str, ...], list[_Stretch]] = {}
+    tables: dict[tuple[object, ...], list[_Stretch]] = {}
+    usual = _stamp_length(cells, stretches[0])
     for one in stretches:
-        tables.setdefault(tuple(one.header.names), []).append(one)
+        # Yearly rows under the header of monthly ones are another table.
+        own = _stamp_length(cells, one)
+        other = bool(usual and own and abs(own - usual) > 1)
+        tables.setdefault((other, *one.header.names), []).append(one)
     if first or len(tables) == 1:
         return next(iter(tables.values()))
     sizes = {names: sum(one.stop - one.start for one in own) for names, own in tables.items()}
@@ -178,6 +185,13 @@ def _longest_table(cells: Cells, stretches: list[_Stretch], first: bool) -> list
             "give one's line with the header option"
         )
     return tables[longest]
+
+
+def _stamp_length(cells: Cells, one: _Stretch) -> int:
+    """The number of digits with which all of a stretch's rows start, if those could be a year's."""
+    firsts = [cells.row(one.start + i)[0] for i in evenly(one.stop - one.start, 5)]
+    alike = all(cell.isdigit() and len(cell) == len(firsts[0]) >= 4 for cell in firsts)
+    return len(firsts[0]) if alike and len(firsts) == 5 else 0
 
 
 def _among_labels(rows: Rows, given: Header | None) -> _Stretch:

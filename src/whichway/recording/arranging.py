@@ -66,6 +66,8 @@ def arrange(
     labelled += grid.used
     if labelled and len(grid.ends) > 1:
         notes.append(f"Trials are taken from {names.listed(labelled)} ({len(grid.ends):,} in all).")
+        if grid.used:
+            notes[-1] += " If its labels name variables, set the shape option to long."
     used = [*labelled, *(axis.names if axis else [])]
     if unused := [name for name in clocks if name not in (*used, *table.index)]:
         notes.append(f"Left out as times or row numbers: {names.listed(unused)}.")

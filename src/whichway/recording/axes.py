@@ -71,7 +71,7 @@ def recognised(
     timed, counted, numbered = _dated(plain, calendar), [], []
     years, parts = calendar.years(), calendar.named_parts()
     spare: list[Hashable] = []
-    # A time stands before the series, so only there may it skip steps or start again.
+    # A time stands before the series, so only there may it run backwards or start again.
     leading = True
     for name, labels in plain.items():
         if labels is None or labels.dtype.kind in "Mm" or columns[name].dtype.kind == "b":
@@ -134,7 +134,7 @@ def _is_time_of_rows(
 def _counts(steps: Array, ticks: Array, leading: bool) -> bool:
     if leading:
         return order.counts(steps, ticks) or order.counts(-steps, -ticks)
-    return order.mostly_counts(steps) and bool((steps > 0).all())
+    return bool((steps > 0).all()) and order.counts(steps, ticks)
 
 
 def _identifies(name: Hashable, ticks: Array) -> bool:

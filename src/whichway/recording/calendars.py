@@ -5,7 +5,9 @@ range, run one way within the coarser period, and carry on evenly into the next 
 the last condition, and lets the column stand anywhere.
 """
 
-from collections.abc import Hashable, Iterator, Mapping
+import re
+import unicodedata
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -41,8 +43,7 @@ _PARTS = {
 }
 _FRACTIONAL = ("doy", "hour", "second")
 _SECONDS = {"day": DAY, "doy": DAY, "hour": 3600, "minute": 60, "second": 1}
-MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_WORDS = {w: i + 1 for words in (MONTHS, ("q1", "q2", "q3", "q4")) for i, w in enumerate(words)}
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
 class _Chain(NamedTuple):
@@ -198,11 +199,33 @@ class Calendar:
 def _as_numbers(column: pd.Series) -> Array | None:
     """A column that is never negative as floats, with the names of months as their numbers."""
     values = numeric(column)
-    if values is None and str(column.iloc[0])[:3].lower() in _WORDS:
-        values = column.astype(str).str[:3].str.lower().map(_WORDS).to_numpy(float)
+    if values is None and column.dtype.kind == "O":
+        values = _spelled(column)
     if values is None or column.dtype.kind == "b" or (values < 0).any():
         return None
     return values if np.isfinite(values).any() and not np.isinf(values).any() else None
+
+
+def are_months(words: Sequence[object]) -> bool:
+    """Whether twelve words have the initials that the months have in most European languages."""
+    initials = (unicodedata.normalize("NFKD", str(word))[:1].lower() for word in words)
+    return len(words) == 12 and sum(a == b[0] for a, b in zip(initials, _MONTHS, strict=True)) >= 9
+
+
+def _spelled(column: pd.Series) -> Array | None:
+    """The numbers of months or quarters that are written as Jan, März, M01 or Q1."""
+    if column.iloc[:500].nunique() > 12 or len(words := list(column.dropna().unique())) > 12:
+        return None
+    texts = [str(word).lower() for word in words]
+    if all(re.fullmatch(r"m\d\d|q\d", text) for text in texts):
+        numbers = {word: int(text[1:]) for word, text in zip(words, texts, strict=True)}
+    elif all(text[:3] in _MONTHS for text in texts):
+        numbers = {w: _MONTHS.index(text[:3]) + 1 for w, text in zip(words, texts, strict=True)}
+    else:
+        turns = (one[i:] + one[:i] for one in (words, words[::-1]) for i in range(len(words)))
+        months = next((one for one in turns if are_months(one)), [])
+        numbers = {word: i + 1 for i, word in enumerate(months)}
+    return column.astype(object).map(numbers).to_numpy(float) if numbers else None
 
 
 def _ticks(dates: Array) -> Array:

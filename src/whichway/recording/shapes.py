@@ -1,7 +1,6 @@
 """Tables in which a series is not a column: long, with times across, or year by month."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Hashable, Sequence
 
 import numpy as np
@@ -14,7 +13,7 @@ from whichway.reading import dates, limits, names
 from whichway.reading.context import Context
 from whichway.recording import stamps, trials
 from whichway.recording.arranging import NO_TIME, arrange
-from whichway.recording.calendars import MONTHS, Calendar
+from whichway.recording.calendars import Calendar, are_months
 from whichway.recording.grid import Grid
 from whichway.recording.sources import Table
 from whichway.recording.values import numeric
@@ -184,13 +183,11 @@ def _months(table: Table, trial: Hashable, shape: str | None) -> Table | None:
 
 
 def _named_months(titles: list[Hashable]) -> list[Hashable]:
-    """Twelve titles with the initials that the months have in most languages, or four quarters."""
-    words = [unicodedata.normalize("NFKD", str(title)).lower() for title in titles]
+    """The titles that name twelve months or four quarters."""
     for start in range(len(titles)):
-        if "".join(words[start : start + 4]) == "q1q2q3q4":
+        if "".join(map(str, titles[start : start + 4])).lower() == "q1q2q3q4":
             return titles[start : start + 4]
-        own = words[start : start + 12]
-        if len(own) == 12 and sum(a[:1] == b[0] for a, b in zip(own, MONTHS, strict=True)) >= 9:
+        if are_months(titles[start : start + 12]):
             return titles[start : start + 12]
     return []
 

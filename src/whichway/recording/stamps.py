@@ -42,6 +42,13 @@ def decoded(name: Hashable, values: Array) -> Array:
         ordered = low < high and order.one_way(np.diff(known))
         if named or ordered or len(np.unique(known)) > 31:
             return stamps
+    if low > 100 and high < 10**6 and _stamps(known[:50] + 2e7) is not None:
+        # Two digits of a year are known by the jumps that vanish when they are read so.
+        short = _stamps(values + np.where(values < 500_000, 2e7, 1.9e7))
+        if short is not None and order.one_way(np.diff(known), 0.95):
+            days = (short - np.datetime64("1970-01-01")) / np.timedelta64(1, "D")
+            if 0.7 < order.evenness(days) > order.evenness(values):
+                return short
     if not named:
         return values
     if word.startswith("dat") and 3000 < low <= high < 80_000:
