@@ -24,7 +24,7 @@ def csv(data, **options):
     [
         LONG,
         LONG.sort_values("date")[["reading", "what", "date"]],
-        LONG.sample(frac=1, random_state=1).sort_values("what"),
+        LONG.sample(frac=1, random_state=1).sort_values("what", kind="stable"),
         LONG.assign(unit=np.repeat(["m", "kg"], N), code=np.repeat([61, 65], N), flag="ok"),
         LONG.assign(date=np.tile(DAYS.strftime("%Y%m%d"), 2)).rename(columns={"date": "tag"}),
         LONG.assign(date=np.tile(np.arange(1900, 1900 + N), 2)).rename(columns={"date": "anno"}),
