@@ -121,7 +121,5 @@ def test_the_extrapolated_tail_keeps_its_level(law):
     cut = []
     for _ in range(200):
         null, values = law.rvs(199, random_state=random), law.isf(np.geomspace(0.03, 1e-6, 40))
-        cut.append(
-            law.sf(next((v for v in values if pvalues.extrapolated(v, null) <= level), np.inf))
-        )
+        cut.append(law.sf(values[pvalues.extrapolated(values, null) <= level].min(initial=np.inf)))
     assert np.mean(cut) < 2 * level

@@ -42,8 +42,11 @@ class Deviations:
         self._instruments = np.concatenate([self._given[: len(clock)], self._behind(past)])
         self._inverse = np.linalg.pinv(self._instruments @ self._given.T, rcond=1e-9)
         future = self.ahead(response)
-        self.left = future - self._inverse @ (self._instruments @ future) @ self._given
+        self.left = future - self._fitted(future)
         self.free = len(self.left) - len(self._given)
+
+    def _fitted(self, columns: Array) -> Array:
+        return columns @ self._instruments.T @ self._inverse.T @ self._given
 
     def ahead(self, columns: Array) -> Array:
         return from_future(columns, self._trials)[..., self.kept]
@@ -59,11 +62,15 @@ class Deviations:
     def tested(self, columns: Array) -> tuple[Array, Array]:
         """Orthonormal instruments for `columns`, and a residual to test them against.
 
-        Its part along them is that of `left`. The rest, which gives the variance, is from least
-        squares: a persistent series has weak instruments, and their fit can be far off. Least
-        squares fits too well, by the bias that the instruments avoid, and is scaled up for that.
+        Its part along them is that of `left`. The rest gives the variance. A persistent series has
+        weak instruments, whose fit can be far off, so the errors are those of least squares. That
+        fits too well, and is scaled up to the instruments' fit, as far as its bias can explain.
         """
-        added = orthonormal(self.instruments(columns))
-        fitted = orthonormal(np.concatenate([self._given, self.ahead(columns)]))
-        errors = residual(self.left, fitted) * np.sqrt(len(self.kept) / max(len(self.left), 1))
+        instruments, ahead = self.instruments(columns), self.ahead(columns)
+        slopes = np.linalg.lstsq(instruments @ ahead.T, instruments @ self.left)[0]
+        instrumented = self.left - slopes @ (ahead - self._fitted(ahead))
+        errors = residual(self.left, orthonormal(np.concatenate([self._given, ahead])))
+        most = len(self.kept) / max(len(self.left), 1)
+        errors *= np.sqrt(min(instrumented @ instrumented / (errors @ errors + 1e-300), most))
+        added = orthonormal(instruments)
         return added, residual(errors, added) + added @ self.left @ added
