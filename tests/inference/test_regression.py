@@ -9,7 +9,7 @@ from whichway.core.kernels.lagged import log_tail
 from whichway.inference.design import Design, Sample
 from whichway.inference.leastsquares import leverages, orthonormal, residual, robust_p
 from whichway.inference.nodes import CURVE, LINE, WAVE, Node, Term, Timeline, fading_sum
-from whichway.inference.panel import Deviations, from_future
+from whichway.inference.panel import Deviations, Lagging, from_future
 from whichway.inference.pvalues import false_discovery
 from whichway.inference.regression import Model
 from whichway.inference.saddlepoint import saddlepoint_p
@@ -31,7 +31,7 @@ def design(request):
     series[random.random(series.shape) < 0.05] = np.nan
     timeline = Timeline(series, np.array([400, 1500]), 5, True, {})
     weights = timeline.vector(random.random(1500) * (random.random(1500) < 0.8))
-    sample = Sample(timeline, weights, np.ones((1, timeline.size)), timeline.values(Node(0, 1)))
+    sample = Sample(timeline, 0, weights, np.ones((1, timeline.size)), timeline.values(Node(0, 1)))
     responses = timeline.vector(random.normal(size=(1, 1500))) + timeline.values(Node(1, 2)) ** 2
     return Design(sample, responses, [Term((node,), WAVE) for node in NODES])
 
@@ -113,8 +113,8 @@ def test_short_trials_leave_no_bias_towards_the_driven_series():
     y = lfilter([0, 1], [1, -0.6], x)
     x, y = (one[:, -7:] + random.normal(0, 3, (2000, 1)) for one in (x, y))
     trials, past = np.repeat(np.arange(2000), 6), np.array([x[:, :-1].ravel(), y[:, :-1].ravel()])
-    fit = Deviations(x[:, 1:].ravel(), past[:0], past[:1], trials)
-    assert robust_p(*fit.tested(past[1:]), fit.free, 0.0) > 0.01
+    fit = Deviations(x[:, 1:].ravel(), past[:0], Lagging(past[:1], past[:1] / 10), trials)
+    assert robust_p(*fit.tested(Lagging(past[1:], past[1:] / 10)), fit.free, 0.0) > 0.01
     within = [
         (one - one.mean(axis=1, keepdims=True)).ravel() for one in (x[:, 1:], x[:, :-1], y[:, :-1])
     ]

@@ -32,7 +32,12 @@ def onset(question: Question) -> tuple[int, Model]:
     order, last = len(sample.past), max(term.nodes[0].delay for term in terms)
     window = tried[(tried >= first - order) & (tried <= last + order)].tolist()
     room = model.free > _ROWS_PER_COLUMN * len(window) and len(window) > 1
-    if order <= LONG_HISTORY or sample.levels or not room or not all(t.linear for t in terms):
+    if (
+        order <= LONG_HISTORY
+        or sample.levels is not None
+        or not room
+        or not all(t.linear for t in terms)
+    ):
         return first, model
     others = model.only([term not in terms for term in model.terms])
     lines = [Term((Node(source, delay),)) for delay in window]

@@ -104,6 +104,20 @@ class Prepared:
             return self._without_course
         return [one - trials.means(one, self.times.trials) for one in self._without_course]
 
+    @cached_property
+    def _trial_levels(self) -> Array:
+        """What was taken from each series in each trial, about its mean and in its `scale`."""
+        starts = self.times.ends - self.times.lengths
+        rows = [
+            (
+                trials.means(one, self.times.trials)[starts]
+                - np.nansum(one) / max(np.isfinite(one).sum(), 1)
+            )
+            / self.scale(i)
+            for i, one in enumerate(self._without_course)
+        ]
+        return np.array(rows)
+
     def scale(self, series: int) -> float:
         """The standard deviation that a series was divided by."""
         seen = self.centred[series][~np.isnan(self.centred[series])]
@@ -198,10 +212,11 @@ class Prepared:
         lags = range(1, background.lagged.order + 1)
         return Sample(
             timeline,
+            target,
             timeline.vector(weights.astype(float)),
             timeline.vector(background.columns),
             np.concatenate([timeline.values(Node(target, lag)) for lag in lags]),
-            levels,
+            self._trial_levels if levels else None,
             clustered=not self.with_course and target not in self.common,
             independent=1 - self.course / len(times.ends),
             drift=background.drift(self.clock),

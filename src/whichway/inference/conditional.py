@@ -148,7 +148,7 @@ class Parents:
             _FREQUENCIES * left / (np.average(abs(left), weights=used) * math.sqrt(math.pi / 2))
         )
         responses = np.concatenate([np.cos(angles), np.sin(angles)])
-        if sample.drift or sample.levels:
+        if sample.drift or sample.levels is not None:
             # The sines are a robust test of the mean too, but lack its guards against these.
             responses = residual(responses, orthonormal(left[None]))
         # The shape of a count's residual follows from its mean, and a spread has a memory.
@@ -157,7 +157,7 @@ class Parents:
         bounded[used > 0] = np.tanh((fitted - fitted.mean()) / (2 * fitted.std() + 1e-12))
         memory = recent(responses[0], used, sample.timeline.vector(sample.timeline.positions))
         past = np.concatenate([[bounded, bounded**2, bounded**3], memory])
-        plain = Sample(sample.timeline, used, sample.clock, past)
+        plain = Sample(sample.timeline, self.target, used, sample.clock, past)
         plain = plain._replace(clustered=sample.clustered, independent=sample.independent)
         return self._begin(plain, responses).selected()
 

@@ -16,6 +16,7 @@ from whichway.inference.leastsquares import (
     residual,
 )
 from whichway.inference.nodes import Term, Timeline
+from whichway.inference.panel import Lagging
 
 FEWEST_ROWS = 15
 """With fewer, no test has the power to be worth its risk."""
@@ -33,7 +34,8 @@ class Sample(NamedTuple):
     clock, past
         Columns that depend on time alone, the constant among them, and on the target's past.
     levels
-        Whether each trial has a level of its own.
+        If each trial has a level of its own: those levels, by series and trial, which the series
+        on the timeline are measured from.
     clustered
         Whether trials may share their noise at the same position.
     independent
@@ -46,10 +48,11 @@ class Sample(NamedTuple):
     """
 
     timeline: Timeline
+    target: int
     weights: Array
     clock: Array
     past: Array
-    levels: bool = False
+    levels: Array | None = None
     clustered: bool = False
     independent: float = 1.0
     events: bool = False
@@ -96,6 +99,23 @@ class Design:
         """The weighted columns of some terms."""
         parts = [self.timeline.columns(term) for term in terms]
         return np.concatenate([self.basis[:0], *parts]) * self.sample.weights
+
+    def lagging(self, terms: Iterable[Term]) -> Lagging:
+        """The terms' columns on the used rows, where trials have levels.
+
+        A first row's instrument is its value with the level left in, which knows nothing of the
+        future (Arellano and Bond 1991). It counts for less the more the levels differ.
+        """
+        timeline, levels = self.timeline, self.sample.levels
+        assert levels is not None
+        values, opening = [self.basis[:0, self.rows]], [self.basis[:0, self.rows]]
+        for term in terms:
+            values.append(timeline.columns(term)[:, self.rows])
+            opening.append(np.zeros_like(values[-1]))
+            if len(term.nodes) == 1 and (channel := term.nodes[0].channel) < len(levels):
+                whole = values[-1][0] + levels[channel][self.labels(timeline.trials)]
+                opening[-1][0] = whole * timeline.seen(term.nodes[0])[self.rows] / whole.var()
+        return Lagging(np.concatenate(values), np.concatenate(opening))
 
     def labels(self, of_samples: Array) -> Array:
         """A label for each sample, as one for each used row."""

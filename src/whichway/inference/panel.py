@@ -6,6 +6,8 @@ trial, and instrumented by the same columns measured from the earlier rows: the 
 deviations of Arellano and Bover.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from whichway.core.arrays import Array
@@ -29,16 +31,26 @@ def from_future(columns: Array, trials: Array) -> Array:
     return from_past(columns[..., ::-1], trials[::-1])[..., ::-1]
 
 
+class Lagging(NamedTuple):
+    """Columns that know of the response, and for each what was known of it at a trial's first row.
+
+    That row has no earlier one to be measured from, so its instrument is `opening`, or else 0.
+    """
+
+    values: Array
+    opening: Array
+
+
 class Deviations:
     """A response given `clock` columns, which know nothing of it, and `past` columns, which do.
 
-    `kept` are the rows that are neither first nor last in their trial, and `left` their residuals.
+    `kept` are the rows that are not last in their trial, and `left` their residuals.
     """
 
-    def __init__(self, response: Array, clock: Array, past: Array, trials: Array) -> None:
-        self._trials = trials
-        self.kept = (np.diff(trials, prepend=np.nan) == 0) & (np.diff(trials, append=np.nan) == 0)
-        self._given = self.ahead(np.concatenate([clock, past]))
+    def __init__(self, response: Array, clock: Array, past: Lagging, trials: Array) -> None:
+        self._trials, self._first = trials, np.diff(trials, prepend=np.nan) != 0
+        self.kept = np.diff(trials, append=np.nan) == 0
+        self._given = self.ahead(np.concatenate([clock, past.values]))
         self._instruments = np.concatenate([self._given[: len(clock)], self._behind(past)])
         self._inverse = np.linalg.pinv(self._instruments @ self._given.T, rcond=1e-9)
         future = self.ahead(response)
@@ -51,26 +63,27 @@ class Deviations:
     def ahead(self, columns: Array) -> Array:
         return from_future(columns, self._trials)[..., self.kept]
 
-    def _behind(self, columns: Array) -> Array:
-        return from_past(columns, self._trials)[..., self.kept]
+    def _behind(self, columns: Lagging) -> Array:
+        behind = np.where(self._first, columns.opening, from_past(columns.values, self._trials))
+        return behind[..., self.kept]
 
-    def instruments(self, columns: Array) -> Array:
+    def instruments(self, columns: Lagging) -> Array:
         """Instruments for further columns, which no error in the fitted coefficients can reach."""
         behind = self._behind(columns)
         return behind - behind @ self._given.T @ self._inverse @ self._instruments
 
-    def tested(self, columns: Array) -> tuple[Array, Array]:
+    def tested(self, columns: Lagging) -> tuple[Array, Array]:
         """Orthonormal instruments for `columns`, and a residual to test them against.
 
         Its part along them is that of `left`. The rest gives the variance. A persistent series has
         weak instruments, whose fit can be far off, so the errors are those of least squares. That
         fits too well, and is scaled up to the instruments' fit, as far as its bias can explain.
         """
-        instruments, ahead = self.instruments(columns), self.ahead(columns)
+        instruments, ahead = self.instruments(columns), self.ahead(columns.values)
         slopes = np.linalg.lstsq(instruments @ ahead.T, instruments @ self.left)[0]
         instrumented = self.left - slopes @ (ahead - self._fitted(ahead))
         errors = residual(self.left, orthonormal(np.concatenate([self._given, ahead])))
-        most = len(self.kept) / max(len(self.left), 1)
+        most = len(self.kept) / max((self.kept & ~self._first).sum(), 1)
         errors *= np.sqrt(min(instrumented @ instrumented / (errors @ errors + 1e-300), most))
         added = orthonormal(instruments)
         return added, residual(errors, added) + added @ self.left @ added

@@ -20,7 +20,7 @@ from whichway.inference.conditional import Evidence, Question
 from whichway.inference.dictionary import delay_shares
 from whichway.inference.directed import Directed
 from whichway.inference.leastsquares import orthonormal, residual
-from whichway.inference.nodes import Node, ranks
+from whichway.inference.nodes import Node, Term, ranks
 from whichway.inference.pvalues import SMALLEST_P, extrapolated
 from whichway.inference.regression import Model
 from whichway.inference.surrogates import memory
@@ -51,7 +51,7 @@ class _Rows:
         design, self.model = model.design, model
         rows, left = design.rows, model.left[0, design.rows]
         fitted = design.responses[0, rows] - left / design.sample.weights[rows]
-        if design.sample.levels:
+        if design.sample.levels is not None:
             rows, fitted = rows[model.deviations.kept], fitted[model.deviations.kept]
             left = model.deviations.left
         self._kept = slice(-(most or 0), None)
@@ -66,8 +66,10 @@ class _Rows:
         """For each node: what the model leaves of it, in its spread; its mean; and that spread."""
         model, design = self.model, self.model.design
         values = np.concatenate([design.timeline.values(node) for node in nodes])
-        if design.sample.levels:
-            left = model.deviations.instruments(values[:, design.rows])[:, self._kept]
+        if design.sample.levels is not None:
+            left = model.deviations.instruments(design.lagging(Term((node,)) for node in nodes))[
+                :, self._kept
+            ]
             return left, values[:, self.rows] - left, np.ones_like(left)
         weights, bases = design.sample.weights, (design.basis, model.basis)
         left = residual(values * weights, *bases)

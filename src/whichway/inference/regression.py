@@ -159,11 +159,9 @@ class Model:
     def p(self, terms: Sequence[Term], response: int = 0) -> float:
         """The p-value that `terms` add nothing to the model of a response."""
         design, columns = self.design, self.design.columns(terms)
-        if design.sample.levels:
+        if design.sample.levels is not None:
             fit = self.deviations
-            return robust_p(
-                *fit.tested(columns[:, design.rows]), fit.free, 0.0, self._kept_clusters
-            )
+            return robust_p(*fit.tested(design.lagging(terms)), fit.free, 0.0, self._kept_clusters)
         added, left = self.beyond(columns), self.unbiased[response]
         p = robust_p(added, left, self.free, self.leverage, design.clusters)
         if design.sample.events and len(added) == 1 and SMALLEST_P < p < _WORTH_A_SADDLEPOINT:
@@ -191,10 +189,10 @@ class Model:
     def slope(self, node: Node) -> Slope:
         """The coefficient that the node's value would have in the model of the first response."""
         design, column = self.design, self.design.columns([Term((node,))])
-        if design.sample.levels:
-            fit, column = self.deviations, column[:, design.rows]
-            added, left = fit.tested(column)
-            column, leverage, clusters = fit.ahead(column), 0.0, self._kept_clusters
+        if design.sample.levels is not None:
+            fit, lagging = self.deviations, design.lagging([Term((node,))])
+            added, left = fit.tested(lagging)
+            column, leverage, clusters = fit.ahead(lagging.values), 0.0, self._kept_clusters
         else:
             added, left = self.beyond(column), self.left[0]
             leverage, clusters = self.leverage, design.clusters  # type: ignore[assignment]
@@ -208,9 +206,10 @@ class Model:
     def deviations(self) -> Deviations:
         """The model of the first response, where trials have their own levels."""
         design, sample, rows = self.design, self.design.sample, self.design.rows
-        past = np.concatenate([sample.past, design.columns(self.terms)])
+        own = (Term((Node(sample.target, lag + 1),)) for lag in range(len(sample.past)))
+        past = design.lagging([*own, *self.terms])
         trials = design.labels(design.timeline.trials)
-        return Deviations(design.responses[0, rows], sample.clock[:, rows], past[:, rows], trials)
+        return Deviations(design.responses[0, rows], sample.clock[:, rows], past, trials)
 
     @property
     def _kept_clusters(self) -> Array | None:
