@@ -11,14 +11,18 @@ from whichway.reading import names
 from whichway.recording import axes, order, spacing, trials
 from whichway.recording.axes import Axis
 from whichway.recording.grid import Grid
-from whichway.recording.sources import Table
+from whichway.recording.sources import RawTable
 
 NO_TIME = "none"
 _HOUR = 3600
 
 
 def arrange(
-    table: Table, *, time: Hashable = None, trial: Hashable = None, keep: Collection[Hashable] = ()
+    table: RawTable,
+    *,
+    time: Hashable = None,
+    trial: Hashable = None,
+    keep: Collection[Hashable] = (),
 ) -> Grid:
     """Find the time and the trials, and give each row its place on a regular grid.
 
@@ -92,7 +96,11 @@ def _as_they_come(groups: Array) -> Grid:
 
 
 def _by_time(
-    axis: Axis, groups: Array, table: Table, spare: Mapping[Hashable, pd.Series], notes: list[str]
+    axis: Axis,
+    groups: Array,
+    table: RawTable,
+    spare: Mapping[Hashable, pd.Series],
+    notes: list[str],
 ) -> Grid:
     ticks = axis.ticks
     rows = np.flatnonzero(~np.isnan(ticks))

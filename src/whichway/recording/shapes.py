@@ -15,7 +15,7 @@ from whichway.recording import stamps, trials
 from whichway.recording.arranging import NO_TIME, arrange
 from whichway.recording.calendars import Calendar, are_months
 from whichway.recording.grid import Grid
-from whichway.recording.sources import Table
+from whichway.recording.sources import RawTable
 from whichway.recording.values import numeric
 
 SHAPES = ("columns", "long", "across", "months")
@@ -23,8 +23,8 @@ _UNDO = "the shape option overrides this"
 
 
 def arranged(
-    table: Table, shape: str | None, time: Hashable, trial: Hashable, keep: Collection[Hashable]
-) -> tuple[Table, Grid]:
+    table: RawTable, shape: str | None, time: Hashable, trial: Hashable, keep: Collection[Hashable]
+) -> tuple[RawTable, Grid]:
     """The table with a column for each series, and its grid. See `arrange` for the rest."""
     if shape is not None:
         checks.choice("shape", shape, SHAPES)
@@ -44,14 +44,14 @@ def arranged(
     )
 
 
-def _numbers(table: Table) -> dict[Hashable, Array]:
+def _numbers(table: RawTable) -> dict[Hashable, Array]:
     found = {name: numeric(one) for name, one in table.columns.items() if name not in table.index}
     return {name: values for name, values in found.items() if values is not None}
 
 
 def _long(
-    table: Table, grid: Grid, trial: Hashable, shape: str | None, keep: list[Hashable]
-) -> Table | None:
+    table: RawTable, grid: Grid, trial: Hashable, shape: str | None, keep: list[Hashable]
+) -> RawTable | None:
     """A series for each label, where there is one column of values and labels repeat its times."""
     labels = [name for name in grid.labels if name != trial]
     if grid.time is None or not labels:
@@ -74,7 +74,7 @@ def _long(
     return _spread(table, (grid.title, grid.time[placed]), trial, rows, keys, cells, note)
 
 
-def _as_text(table: Table, label: Hashable, others: list[Hashable]) -> pd.Series:
+def _as_text(table: RawTable, label: Hashable, others: list[Hashable]) -> pd.Series:
     own = trials.codes(table.columns[label])
     for name in [label, *others]:
         column = table.columns[name]
@@ -83,7 +83,7 @@ def _as_text(table: Table, label: Hashable, others: list[Hashable]) -> pd.Series
     return table.columns[label]
 
 
-def _across(table: Table, trial: Hashable, shape: str | None) -> Table | None:
+def _across(table: RawTable, trial: Hashable, shape: str | None) -> RawTable | None:
     """A series for each row, where the names of columns are times and labels name the rows."""
     numbers = _numbers(table)
     keys = [name for name in table.columns if name not in numbers]
@@ -140,7 +140,7 @@ def _times(titles: list[Hashable], length: int) -> tuple[list[Hashable], Array] 
     return ([t for t, keep in zip(titles, chosen, strict=True) if keep], times) if ordered else None
 
 
-def _months(table: Table, trial: Hashable, shape: str | None) -> Table | None:
+def _months(table: RawTable, trial: Hashable, shape: str | None) -> RawTable | None:
     """One series, where each row is a year and its months or quarters are columns."""
     years = []
     if len(table.columns) > 4 and (shape or table.length < 10**5):
@@ -207,14 +207,14 @@ def _are_alike(block: Array) -> bool:
 
 
 def _spread(
-    table: Table,
+    table: RawTable,
     axis: tuple[str, Array],
     trial: Hashable,
     rows: Array,
     keys: Sequence[pd.Series],
     cells: dict[Hashable, pd.Series],
     note: str,
-) -> Table:
+) -> RawTable:
     """A table with a row for each time of each trial, and a column for each key of each cell."""
     title, times = axis
     marks = (
@@ -238,4 +238,4 @@ def _spread(
         for name, column in cells.items():
             new = names.distinct([*columns, names.of_part(name, label) or "value"])[-1]
             columns[new] = pd.Series(column.array.take(own, allow_fill=True)).infer_objects()
-    return Table(columns, length, [], None, [*table.notes, f"{note}; {_UNDO}."], time=title)
+    return RawTable(columns, length, [], None, [*table.notes, f"{note}; {_UNDO}."], time=title)

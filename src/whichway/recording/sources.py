@@ -19,7 +19,7 @@ from whichway.reading.options import Options
 
 
 @dataclass(frozen=True)
-class Table:
+class RawTable:
     """Columns of one length, indexed from 0.
 
     `index` names those that were a DataFrame's index. `trials` numbers each row's trial, if the
@@ -68,7 +68,7 @@ def several(wanted: Any) -> list[Hashable]:
 
 def table(
     data: Any, time: Hashable = None, trial: Hashable = None, missing: tuple[str, ...] | None = None
-) -> Table:
+) -> RawTable:
     """Take the columns out of `data`, and read any text that spells numbers or dates."""
     trials, xarray = None, sys.modules.get("xarray")
     if xarray and isinstance(data, xarray.DataArray):
@@ -101,7 +101,7 @@ def table(
     marked, pieces = data.attrs.get("time"), None
     if "joins" in data.attrs and index.dtype.kind == "i":
         pieces = np.searchsorted(data.attrs["joins"], index, "right")
-    return Table(
+    return RawTable(
         columns, len(data), labels[data.shape[1] :], trials, list(dict.fromkeys(notes)),
         marked if marked in columns else None, pieces,
     )  # fmt: skip
