@@ -9,6 +9,7 @@ from scipy.ndimage import gaussian_filter1d
 from scipy.signal import lfilter
 
 import whichway as ww
+from whichway.studies.calibration.scenarios import SCENARIOS
 
 
 def noise(columns, T=400, seed=0):
@@ -104,6 +105,12 @@ def test_growth_is_not_a_link():
     results = [ww.analyse({"x": x, "y": y}) for x, y in pairs]
     assert all("logarithms" in result.choices["x"] for result in results)
     assert sum(bool(result.links) for result in results) <= 4
+
+
+def test_a_strong_cycle_does_not_hide_that_series_grow_in_proportion():
+    for seed in range(20):
+        given = SCENARIOS["week_times_year"].arguments(np.random.default_rng(seed))
+        assert ww.analyse(**given, nonlinear=False).logged == ["x", "y"]
 
 
 def test_a_common_driver_is_a_link_until_it_is_given():

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from whichway.analysis.autoregression import Lagged
+from whichway.analysis.autoregression import LONGEST_HISTORY, Lagged
 from whichway.core.arrays import Array
 
 # A pattern is artificial if it occurs this many times as often as its nearest neighbour does.
@@ -77,6 +77,7 @@ def _outlying(values: Array) -> Array:
 def grow_in_proportion(series: list[Array], positions: Array) -> bool:
     """Whether all are positive, and are predicted far better as logarithms (Box and Cox 1964).
 
+    The history is long, or a cycle that it cannot predict would outweigh the noise on both scales.
     All share one scale: a link that is linear would not stay so between two different scales.
     """
     if not series or not all(np.nanmin(values) > 0 for values in series):
@@ -85,7 +86,8 @@ def grow_in_proportion(series: list[Array], positions: Array) -> bool:
     for values in series:
         logs = np.log(values) - np.nanmean(np.log(values))
         plain, logged = (
-            Lagged(one, positions, 3) for one in (np.exp(logs.clip(-_HUGE, _HUGE)), logs)
+            Lagged(one, positions, LONGEST_HISTORY)
+            for one in (np.exp(logs.clip(-_HUGE, _HUGE)), logs)
         )
         gains.append(len(plain.rows) * np.log(plain.error() / logged.error()))
     return bool(min(gains) > -_DECISIVE and sum(gains) > _DECISIVE * len(gains))
