@@ -113,6 +113,29 @@ def test_a_strong_cycle_does_not_hide_that_series_grow_in_proportion():
         assert ww.analyse(**given, nonlinear=False).logged == ["x", "y"]
 
 
+def joined_recordings(seed):
+    x, y = noise(2, 500, seed)
+    levels = np.random.default_rng(seed + 1).normal(0, 5, (2, 10)).repeat(50, axis=1)
+    return {"x": x + levels[0], "y": y + 0.5 * np.roll(x, 2) + levels[1]}
+
+
+def test_recordings_that_were_joined_are_cut_into_trials():
+    result = ww.analyse(joined_recordings(0))
+    assert "cut into" in result.choices["y"]
+    assert result.links == [("x", "y")]
+
+
+@pytest.mark.parametrize("option", [{"shifts": 0}, {"max_delay": 60}])
+def test_joins_give_way_to_the_users_options(option):
+    assert "cut into" not in ww.analyse(joined_recordings(0), **option).choices["y"]
+
+
+def test_a_switch_is_not_taken_for_joins():
+    x = np.random.default_rng(0).normal(0, 5, 10).repeat(50)
+    result = ww.analyse({"x": x, "y": x + noise(1, 500)[0]})
+    assert "cut into" not in result.choices["x"]
+
+
 def test_a_common_driver_is_a_link_until_it_is_given():
     z, x, y = noise(3)
     data = {"x": x + np.roll(z, 1), "y": y + np.roll(z, 3), "z": z}

@@ -101,7 +101,7 @@ def analyse(
         Rows this few steps apart are never neighbours.
     trend, season, shifts
         What to allow for: a polynomial's degree, a period, a number of level shifts. 0 means none.
-        With `shifts` left open, isolated jumps and the levels of trials are allowed for.
+        With `shifts` left open, isolated jumps, joins and the levels of trials are allowed for.
     logarithm
         Whether to take logarithms of the series that are positive throughout.
     difference

@@ -7,6 +7,8 @@ from whichway.core.series import standardised
 from whichway.inference.leastsquares import in_turn, orthonormal, residual
 
 LONGEST_HISTORY = 24
+# The lags that a pattern has to beat. More would let an autoregression mimic a short season.
+SHORT_HISTORY = 5
 # A history may use one coefficient for this many rows, and must keep this share of the rows.
 _ROWS_PER_COEFFICIENT, _KEPT = 10, 0.6
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from whichway.analysis import patterns
-from whichway.analysis.autoregression import LONGEST_HISTORY, Lagged, z_scores
+from whichway.analysis.autoregression import LONGEST_HISTORY, SHORT_HISTORY, Lagged, z_scores
 from whichway.analysis.clock import Clock, Times
 from whichway.analysis.settings import Settings
 from whichway.core.arrays import Array
@@ -16,8 +16,6 @@ from whichway.inference.design import FEWEST_ROWS
 from whichway.inference.leastsquares import f_test, orthonormal, residual
 from whichway.inference.nodes import CLIP
 
-# The lags that a pattern has to beat. More would let an autoregression mimic a short season.
-_SHORT_HISTORY = 5
 # A series wanders if it forgets its past fewer than this many times in the record. Below that, a
 # test on its level takes the distribution of Dickey and Fuller and not Student's. Each slow column
 # of a clock makes a random walk seem to forget about four times more.
@@ -39,7 +37,7 @@ def find_clock(
     clock = Clock(settings.trend or 0, shifts=patterns.level_shifts(values, settings.shifts or 0))
     if settings.season:
         clock = clock.plus(patterns.every_harmonic(settings.season / step))
-    lagged = Lagged(values, times.positions, _SHORT_HISTORY)
+    lagged = Lagged(values, times.positions, SHORT_HISTORY)
     if len(lagged.rows) < FEWEST_ROWS or not search:
         return clock
     sought = settings.trend is None, settings.season is None
@@ -143,7 +141,7 @@ class Background:
     @cached_property
     def memory(self) -> float | None:
         """If the series may be a random walk, a persistence at which it would no longer be one."""
-        lagged = Lagged(self.adjusted, self.times.positions, _SHORT_HISTORY)
+        lagged = Lagged(self.adjusted, self.times.positions, SHORT_HISTORY)
         if len(lagged.rows) < FEWEST_ROWS:
             return None
         past = lagged.past - lagged.past.mean(axis=1, keepdims=True)

@@ -86,7 +86,7 @@ class Times:
     """The samples' places in their trials, and their dates if they have any."""
 
     def __init__(self, ends: Array, dates: Array | None) -> None:
-        self.ends, self.length = ends, int(ends[-1])
+        self.ends, self.dates, self.length = ends, dates, int(ends[-1])
         self.lengths = np.diff(ends, prepend=0)
         self.steps = np.arange(self.length)
         self.trials = np.repeat(np.arange(len(ends)), self.lengths)

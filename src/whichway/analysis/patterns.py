@@ -6,6 +6,7 @@ and a rhythm that the series makes by itself is no season.
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -97,6 +98,17 @@ class Finder:
         """The change in Schwarz's criterion if so many columns explain so much."""
         n, left = len(self.rows), np.maximum(1 - gain / (self.left @ self.left), 1e-14)
         return n * np.log(left) + np.log(n) * columns
+
+    def shifts(self, cuts: list[int], rival: Clock) -> list[int]:
+        """As many of the first `cuts` as Schwarz's criterion picks, if they beat the `rival`.
+
+        Each costs two parameters, its size and its place (Yao 1988).
+        """
+        gains = self._gains((self.times.steps >= np.array(cuts, int)[:, None]).astype(float))
+        scores = self._score(np.cumsum(gains), 2 * np.cumsum(gains > 0))
+        others = self._gains(self.times.columns(rival))
+        bar = min(self._score(others.sum(), (others > 0).sum()), 0)
+        return cuts[: scores.argmin() + 1] if scores.min(initial=0) < bar else []
 
     def _trends(self) -> Iterator[tuple[float, Clock]]:
         """The degree that Schwarz's criterion picks, over the record and within trials."""
@@ -209,7 +221,15 @@ def every_harmonic(period: float) -> Cycle:
 
 
 def level_shifts(values: Array, count: int) -> tuple[int, ...]:
-    """Where the level changes, by binary segmentation: each split is the one that gains most."""
+    """Where the level changes most, in so many places."""
+    cuts = sorted(islice(splits(values), count))
+    if len(cuts) < count:
+        raise ValueError(f"shifts is {count}, but a level takes {_SHORTEST_LEVEL} rows")
+    return tuple(cuts)
+
+
+def splits(values: Array) -> Iterator[int]:
+    """Changes of level by binary segmentation: each split is the one that gains most."""
     seen = np.flatnonzero(~np.isnan(values))
     sums = np.concatenate([[0], np.cumsum(values[seen])])
 
@@ -222,11 +242,11 @@ def level_shifts(values: Array, count: int) -> tuple[int, ...]:
         gains = excess**2 / (share * (stop - cuts))
         return gains.max(), cuts[gains.argmax()]
 
-    splits = {(0, len(seen)): best_split(0, len(seen))}
-    for _ in range(count):
-        start, stop = max(splits, key=splits.__getitem__)
-        gain, cut = splits.pop((start, stop))
+    spans = {(0, len(seen)): best_split(0, len(seen))}
+    while True:
+        start, stop = max(spans, key=spans.__getitem__)
+        gain, cut = spans.pop((start, stop))
         if not gain:
-            raise ValueError(f"shifts is {count}, but a level takes {_SHORTEST_LEVEL} rows")
-        splits |= {span: best_split(*span) for span in ((start, cut), (cut, stop))}
-    return tuple(sorted(int(seen[start]) for start, _ in splits if start))
+            return
+        yield int(seen[cut])
+        spans |= {span: best_split(*span) for span in ((start, cut), (cut, stop))}

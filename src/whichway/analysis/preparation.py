@@ -1,7 +1,7 @@
 """From a recording to series that are ready to be sources and targets."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 
 import numpy as np
@@ -10,6 +10,7 @@ from whichway.analysis import observations, sampling, trials
 from whichway.analysis.autoregression import LONGEST_HISTORY, z_scores
 from whichway.analysis.background import Background, find_clock
 from whichway.analysis.clock import Clock, Times
+from whichway.analysis.joins import find_joins
 from whichway.analysis.settings import Settings
 from whichway.core.arrays import Array
 from whichway.core.parallel import spread
@@ -24,6 +25,8 @@ _TRIALS_LEVEL = 0.02
 _ROWS_PER_COLUMN = 5
 # In a long run of rows, this many at its start are only pasts. That saves fitting a target twice.
 _RUN_UP, _LONG_RUN = 5, 100
+# What rounding leaves of the variance of a series that is constant in each trial.
+_FLAT = 1e-10
 
 
 @dataclass
@@ -144,6 +147,32 @@ class Prepared:
 
         return spread(find, range(len(self.names)), rows=self.times.length)
 
+    def at_joins(self) -> "Prepared":
+        """The same data, cut into trials if they are recordings that were joined with no mark."""
+        if self.settings.shifts is not None or len(self.times.ends) > 1:
+            return self
+        count = len(self.names) - len(self.conditions)
+        joins = find_joins(self._series[:count], self._clocks[:count], self.times)
+        if not joins:
+            return self
+        times = Times(np.array([*joins, self.times.length]), self.times.dates)
+        # The delays and histories that were asked for must still fit.
+        asked = self.settings
+        reach = asked.reach, asked.delay, asked.max_delay, asked.history, asked.source_history
+        if 2 * max(one or 0 for one in reach) > times.typical:
+            return self
+        phrase = f"cut into {len(times.ends)} trials where the series change level together"
+        cut = replace(self, times=times, said=[[*one, phrase] for one in self.said])
+        # A series that does nothing but change level is a switch, and may be the driver.
+        return (
+            self
+            if any(
+                np.nanvar(one) < _FLAT * np.nanvar(raw)
+                for one, raw in zip(cut.centred, self.raw, strict=True)
+            )
+            else cut
+        )
+
     @cached_property
     def clock(self) -> Clock:
         """What any series follows. A source could stand in for it, so every target is given it."""
@@ -244,7 +273,7 @@ def prepare(recording: Recording, settings: Settings) -> Prepared:
     if settings.season and 2 * settings.season > times.length:
         raise ValueError(f"season is {settings.season:g}, but the data hold under two such cycles")
     rows, ends = sampling.thin(times, step)
-    return Prepared(
+    data = Prepared(
         list(everything),
         list(range(count, len(series))),
         [values[rows] for values in series],
@@ -255,3 +284,4 @@ def prepare(recording: Recording, settings: Settings) -> Prepared:
         np.ones(len(rows), bool) if recording.where is None else recording.where[rows],
         settings,
     )
+    return data.at_joins()
