@@ -27,7 +27,7 @@ _DITHER = 0.003
 # Rows are weighted if their spread changes at this level. No row counts more than four times.
 _SPREAD_LEVEL, _LEAST_SPREAD = 0.001, 0.5
 # What rounding leaves of the variance of a series that is only trend and cycle, or is predicted.
-_NOTHING_LEFT, _EXACT = 1e-10, 1e-15
+NOTHING_LEFT, _EXACT = 1e-10, 1e-15
 
 
 def find_clock(
@@ -45,7 +45,7 @@ def find_clock(
     basis = lagged.basis(lagged.past[0].clip(-CLIP, CLIP) ** np.array([[2], [3]])[: 2 * curved])
     mean = patterns.Finder(times, lagged.rows, lagged.future, basis, clock)
     clock = mean.search(*sought, jumps=settings.shifts is None)
-    if not curved or mean.left.var() < _NOTHING_LEFT:
+    if not curved or mean.left.var() < NOTHING_LEFT:
         return clock
     sizes = np.sqrt(abs(mean.left) / abs(mean.left).mean())
     memory = recent(sizes, np.ones(len(sizes)), times.positions[lagged.rows])[:2]
@@ -130,7 +130,7 @@ class Background:
         if not self.testable:
             return False
         # A pure wave may have been found by no search: its own past predicts it exactly.
-        return bool(np.nanvar(self.adjusted) < _NOTHING_LEFT or self.left.var() < _EXACT)
+        return bool(np.nanvar(self.adjusted) < NOTHING_LEFT or self.left.var() < _EXACT)
 
     @property
     def events(self) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from whichway.analysis import observations, sampling, trials
 from whichway.analysis.autoregression import LONGEST_HISTORY, z_scores
-from whichway.analysis.background import Background, find_clock
+from whichway.analysis.background import NOTHING_LEFT, Background, find_clock
 from whichway.analysis.clock import Clock, Times
 from whichway.analysis.joins import find_joins
 from whichway.analysis.settings import Settings
@@ -25,8 +25,6 @@ _TRIALS_LEVEL = 0.02
 _ROWS_PER_COLUMN = 5
 # In a long run of rows, this many at its start are only pasts. That saves fitting a target twice.
 _RUN_UP, _LONG_RUN = 5, 100
-# What rounding leaves of the variance of a series that is constant in each trial.
-_FLAT = 1e-10
 
 
 @dataclass
@@ -164,14 +162,9 @@ class Prepared:
         phrase = f"cut into {len(times.ends)} trials where the series change level together"
         cut = replace(self, times=times, said=[[*one, phrase] for one in self.said])
         # A series that does nothing but change level is a switch, and may be the driver.
-        return (
-            self
-            if any(
-                np.nanvar(one) < _FLAT * np.nanvar(raw)
-                for one, raw in zip(cut.centred, self.raw, strict=True)
-            )
-            else cut
-        )
+        pairs = zip(cut.centred, self.raw, strict=True)
+        switch = any(np.nanvar(left) < NOTHING_LEFT * np.nanvar(raw) for left, raw in pairs)
+        return self if switch else cut
 
     @cached_property
     def clock(self) -> Clock:
