@@ -7,21 +7,40 @@ if TYPE_CHECKING:
     from whichway import discrete, indices, perturbations, systems
     from whichway.analysis import analyse
     from whichway.core.parallel import set_threads
+    from whichway.followup import plot
+    from whichway.followup.compare import compare
+    from whichway.followup.over_time import over_time
+    from whichway.followup.smap import smap
+    from whichway.followup.spectral import spectral
     from whichway.inference import significance
 
 __version__ = "0.1.0"
 __all__ = [
     "__version__",
     "analyse",
+    "compare",
     "discrete",
     "indices",
+    "over_time",
     "perturbations",
+    "plot",
     "set_threads",
     "significance",
+    "smap",
+    "spectral",
     "systems",
 ]
 
-_HOMES = {"analyse": "analysis", "significance": "inference", "set_threads": "core.parallel"}
+_HOMES = {
+    "analyse": "analysis",
+    "compare": "followup.compare",
+    "over_time": "followup.over_time",
+    "plot": "followup",
+    "set_threads": "core.parallel",
+    "significance": "inference",
+    "smap": "followup.smap",
+    "spectral": "followup.spectral",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -11,10 +11,15 @@ import typer
 
 from whichway import __version__
 from whichway.cli.analyse import analyse
+from whichway.cli.batch import batch
+from whichway.cli.compare import compare
 from whichway.cli.discrete import discrete
 from whichway.cli.inspection import inspect
+from whichway.cli.over_time import over_time
 from whichway.cli.reproduce import PassingOn, reproduce
 from whichway.cli.simulate import simulate
+from whichway.cli.smap import smap
+from whichway.cli.spectral import spectral
 
 app = typer.Typer(
     add_completion=False,
@@ -24,6 +29,11 @@ app = typer.Typer(
 )
 app.command()(analyse)
 app.command("analyze", hidden=True)(analyse)
+app.command()(spectral)
+app.command()(over_time)
+app.command()(smap)
+app.command()(compare)
+app.command(cls=PassingOn)(batch)
 app.command()(discrete)
 app.command()(inspect)
 app.command(cls=PassingOn)(reproduce)

@@ -1,0 +1,6 @@
+"""`whichway batch`."""
+
+
+def batch() -> None:
+    """Not built yet."""
+    raise NotImplementedError

@@ -1,0 +1,6 @@
+"""`whichway compare`."""
+
+
+def compare() -> None:
+    """Not built yet."""
+    raise NotImplementedError

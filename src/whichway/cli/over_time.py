@@ -1,0 +1,6 @@
+"""`whichway over-time`."""
+
+
+def over_time() -> None:
+    """Not built yet."""
+    raise NotImplementedError

@@ -1,0 +1,6 @@
+"""`whichway smap`."""
+
+
+def smap() -> None:
+    """Not built yet."""
+    raise NotImplementedError

@@ -1,0 +1,6 @@
+"""`whichway spectral`."""
+
+
+def spectral() -> None:
+    """Not built yet."""
+    raise NotImplementedError
