@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from whichway.cli import inputs
-from whichway.cli.options import configfile_option, data_option, link, listed, option
+from whichway.cli import followup, inputs
+from whichway.cli.options import configfile_option, link, listed, option
 from whichway.cli.paths import check_output
 from whichway.cli.terminal import plain_errors
 from whichway.core.progress import progress_bar
 
-_NOT_FOR_THE_LIBRARY = (*inputs.READ, "json", "out", "network", "report", "configfile")
+_NOT_FOR_THE_LIBRARY = (*inputs.READ, "json", "out", "network", "report", "also", "configfile")
 
 
 def _test(text: str, metavar: str = "N") -> Any:
@@ -30,13 +30,8 @@ def analyse(
     columns: inputs.Columns = None,
     time: inputs.Time = None,
     trial: inputs.Trial = None,
-    condition: Annotated[
-        list[str] | None, data_option("Measured common drivers to allow for.", "A,B")
-    ] = None,
-    where: Annotated[
-        str | None,
-        data_option("Predict only the rows where this column is true or 1.", "COLUMN"),
-    ] = None,
+    condition: inputs.Condition = None,
+    where: inputs.Where = None,
     sheet: inputs.Sheet = None,
     separator: inputs.Separator = None,
     decimal: inputs.Decimal = None,
@@ -54,6 +49,10 @@ def analyse(
     ] = None,
     report: Annotated[
         Path | None, option("Output", "Save a page with figures as .html.", metavar="FILE")
+    ] = None,
+    also: Annotated[
+        list[str] | None,
+        option("Output", "Add sections to the report: spectral, over-time, smap.", metavar="A,B"),
     ] = None,
     pairwise: Annotated[
         bool | None, _links("Test each pair alone, so that indirect paths count.", "--pairwise")
@@ -128,6 +127,7 @@ def analyse(
             raise ValueError(f"--out and --network are both {out}; choose two names")
         if report:
             check_output("--report", report, (".html", ".htm"), *files)
+        questions = followup.questions(also or [], report)
         with progress_bar("Analysing") as progress:
             from whichway import analysis
             from whichway.cli import export, summary
@@ -148,12 +148,15 @@ def analyse(
             export.write_table(result, out)
         if network:
             export.write_network(result, network)
+        answers, failures = followup.answers(questions, frame, arranging | options)
         if report:
             from whichway.report import write_report
 
-            write_report(result, report, title=", ".join(file.name for file in files))
+            write_report(result, report, followup.title(files), followups=answers)
         if json:
             print(export.as_json(result))
         else:
             written = [path for path in (out, network, report) if path]
             summary.show(result, written, estimates="methods" in options)
+        if failures:
+            raise ValueError(f"the report lacks {'; and '.join(failures)}")

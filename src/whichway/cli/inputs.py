@@ -27,6 +27,10 @@ Files = Annotated[
 Columns = Annotated[list[str] | None, data_option("The series to use. Default: all.", "A,B")]
 Time = Annotated[str | None, data_option("The column that gives the order, or 'none'.")]
 Trial = Annotated[str | None, data_option("The column that labels separate recordings.")]
+Condition = Annotated[list[str] | None, data_option("Measured common drivers to allow for.", "A,B")]
+Where = Annotated[
+    str | None, data_option("Predict only the rows where this column is true or 1.", "COLUMN")
+]
 Sheet = Annotated[str | None, _reading("A sheet, a file in a zip, or a NetCDF group.", "NAME")]
 Separator = Annotated[str | None, _reading("One character, 'tab' or 'space'.", "CHAR")]
 Decimal = Annotated[str | None, _reading("The decimal mark: '.' or ','.", "CHAR")]

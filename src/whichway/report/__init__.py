@@ -1,24 +1,57 @@
-"""An analysis as one HTML page that needs no other file, no network and no script.
+"""A result as one HTML page that needs no other file, no network and no script.
 
 The terminal shares `wording`, so only `render` imports what needs Matplotlib.
 """
 
+from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from whichway.analysis import Analysis
 from whichway.core.atomic import write_text
 
+if TYPE_CHECKING:
+    import xarray as xr
+
 __all__ = ["render", "write_report"]
 
 
-def render(analysis: Analysis, title: str = "") -> str:
-    """The page. `title` names the data."""
+def render(
+    analysis: "Analysis | xr.Dataset", title: str = "", *, followups: Iterable["xr.Dataset"] = ()
+) -> str:
+    """The page of `write_report`, as text."""
     from whichway.core.pages import page
     from whichway.report.contents import contents
+    from whichway.report.sections import section
 
-    return page("Which drives which?", "page.html", __name__, title=title, **contents(analysis))
+    if hasattr(followups, "data_vars"):
+        raise ValueError("followups takes a list of results, such as [whichway.spectral(data)]")
+    sections = [section(one) for one in followups]
+    if isinstance(analysis, Analysis):
+        values = contents(analysis) | {"followups": sections}
+        return page("Which drives which?", "page.html", __name__, title=title, **values)
+    sections.insert(0, section(analysis))
+    return page(sections[0]["heading"], "followups.html", __name__, title=title, followups=sections)
 
 
-def write_report(analysis: Analysis, path: str | Path, title: str = "") -> None:
-    """Save the page to `path`, whole or not at all."""
-    write_text(path, render(analysis, title))
+def write_report(
+    analysis: "Analysis | xr.Dataset",
+    path: str | Path,
+    title: str = "",
+    *,
+    followups: Iterable["xr.Dataset"] = (),
+) -> None:
+    """Save a page, whole or not at all.
+
+    Parameters
+    ----------
+    analysis
+        The result of `analyse`, or of `spectral`, `over_time`, `smap` or `compare`.
+    path
+        The HTML file.
+    title
+        Names the data.
+    followups
+        Results of `spectral`, `over_time`, `smap` or `compare`. Each adds a section.
+    """
+    write_text(path, render(analysis, title, followups=followups))

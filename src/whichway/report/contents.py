@@ -1,21 +1,15 @@
 """What goes on the page, with limits that keep it small however many series there are."""
 
-import base64
-import io
-import warnings
 from collections import defaultdict
 from typing import Any
-
-import matplotlib
 
 from whichway.analysis import Analysis, drawing, listing
 from whichway.analysis import wording as sentences
 from whichway.analysis.result import Name
 from whichway.report import charts, crossmap, wording
+from whichway.report.pictures import embedded
 
 MOST_DRAWN_LINKS, MOST_CURVES, MOST_SERIES, MOST_ROWS = 24, 3, 20, 300
-# The drawing's sizes suit print, and a screen wants more.
-_PIXELS_PER_INCH = 125
 
 
 def contents(analysis: Analysis) -> dict[str, Any]:
@@ -37,7 +31,7 @@ def contents(analysis: Analysis) -> dict[str, Any]:
     curves = {pair: crossmap.curve(analysis, pair) for pair in list(pairs.values())[:MOST_CURVES]}
     return {
         "analysis": analysis,
-        "picture": _picture(analysis),
+        "picture": embedded(lambda: drawing.draw(analysis)) | {"kind": drawing.kind_for(analysis)},
         "links": listing.table(analysis, MOST_ROWS),
         "drawn": [(row, scans[row.source, row.target]) for row in drawn],
         "curves": {pair: found for pair, found in curves.items() if found},
@@ -51,22 +45,6 @@ def contents(analysis: Analysis) -> dict[str, Any]:
         "label": wording.label,
         "listing": listing,
         "sentences": sentences,
-    }
-
-
-def _picture(analysis: Analysis) -> dict[str, Any]:
-    """The drawing of `Analysis.plot`, as an image that can be saved from the page."""
-    svg = io.BytesIO()
-    # The browser sets the text, and it has fonts for scripts that Matplotlib lacks.
-    style: Any = {"svg.fonttype": "none", "svg.hashsalt": "whichway"}
-    with matplotlib.rc_context(style), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        figure = drawing.draw(analysis)
-        figure.savefig(svg, format="svg", metadata={"Date": None})
-    return {
-        "data": base64.b64encode(svg.getvalue()).decode(),
-        "width": round(figure.get_figwidth() * _PIXELS_PER_INCH),
-        "kind": drawing.kind_for(analysis),
     }
 
 
