@@ -151,7 +151,9 @@ tende:
 
 # Only for the target `scorecard`. Indices have the library's defaults, not the options above.
 scorecard:
-  methods: [te_hist, ete_hist, te_ksg, ctir, egc, nlgc, pi, si1, si2, ccm, granger]
+  methods:
+    [te_hist, ete_hist, te_ksg, ctir, egc, nlgc, pi, si1, si2, ccm, granger,
+     te_ksg2, te_kernel, te_ordinal]
   options: {}
   T: 1000
   surrogates: 19

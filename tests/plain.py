@@ -1,5 +1,7 @@
 """Slow, obvious implementations of the indices for x → y, on full distance matrices."""
 
+from collections import Counter
+
 import numpy as np
 from scipy.special import digamma
 
@@ -125,3 +127,71 @@ def cross_map(source, target, times, theiler=0, library=None):
     weights = np.exp(-near / near[:, :1])
     guess = (weights * source[order, -1]).sum(axis=1) / weights.sum(axis=1)
     return np.corrcoef(guess, source[:, -1])[0, 1]
+
+
+def plug_in(future, source, given):
+    """I(future; source | given) from lists of hashable symbols."""
+
+    def entropy(*parts):
+        p = np.array(list(Counter(zip(*parts, strict=True)).values())) / len(future)
+        return -(p * np.log(p)).sum()
+
+    joint = entropy(future, source, given)
+    return entropy(future, given) + entropy(source, given) - entropy(given) - joint
+
+
+def te_ordinal(future, source, given, order=3):
+    """`given` lists pasts, the target's first. Each holds the samples of all its patterns."""
+
+    def patterns(past):
+        windows = np.lib.stride_tricks.sliding_window_view(past, order, axis=1)
+        return [row.tobytes() for row in np.argsort(windows, kind="stable")]
+
+    predicted = patterns(np.column_stack([given[0][:, 1 - order :], future]))
+    return plug_in(predicted, patterns(source), list(zip(*map(patterns, given), strict=True)))
+
+
+def te_kernel(future, source, given, times, radius=0.5, theiler=0):
+    def count(*blocks):
+        apart = distances(*blocks, *given, order=np.inf, times=times, theiler=theiler)
+        return 1 + (apart <= radius).sum(axis=1)
+
+    return np.log(count(future, source) * count() / (count(future) * count(source))).mean()
+
+
+def ksg2(a, b, given, times, k=4, theiler=0):
+    """As `ksg`, by the second algorithm. Rows that tie with the k-th are neighbours too."""
+    apart = [
+        distances(*blocks, order=np.inf, times=times, theiler=theiler)
+        for blocks in ([a], [b], given)
+    ]
+    joint = np.max(apart, axis=0)
+    near = joint <= np.sort(joint, axis=1)[:, k - 1 : k]
+    in_a, in_b, in_given = (d <= np.where(near, d, 0).max(axis=1, keepdims=True) for d in apart)
+    sides = np.array([(inside & in_given).sum(axis=1) for inside in (in_a, in_b)])
+    shared = digamma(k) - 2 / k + digamma(in_given.sum(axis=1))
+    return shared - (digamma(sides) - 1 / sides).sum(axis=0)
+
+
+def simplex(x, m, tau=1, horizon=1, theiler=0):
+    """The skill with which x predicts itself. Ties for the last places share their weight."""
+    future, _, states, times = rows(x, x, m, tau, horizon=horizon)
+    guesses = []
+    for apart in distances(states, order=2, times=times, theiler=theiler):
+        nearest, last = np.sort(apart)[[0, m]]
+        tied = np.isclose(apart, last, rtol=1e-10, atol=0)
+        inside = (apart < last) & ~tied
+        weights = np.exp(-apart / nearest) if nearest else 1.0 * (apart == 0)
+        weights *= inside + tied * (m + 1 - inside.sum()) / tied.sum()
+        guesses.append(weights @ future / weights.sum())
+    return np.corrcoef(guesses, future)[0, 1]
+
+
+def smap(states, future, times, theta, theiler=0):
+    """Each row's prediction and its coefficients, the constant first, from all other rows."""
+    design, fits = np.column_stack([np.ones(len(future)), states]), []
+    for apart in distances(states, order=2, times=times, theiler=theiler):
+        used = np.isfinite(apart)
+        weights = np.exp(-theta * apart[used] / apart[used].mean())
+        fits.append(np.linalg.lstsq(design[used] * weights[:, None], future[used] * weights)[0])
+    return (design * fits).sum(axis=1), np.array(fits)

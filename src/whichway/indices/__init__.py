@@ -41,6 +41,9 @@ from whichway.indices.similarity import si1
 from whichway.indices.similarity import si2
 from whichway.indices.ccm import ccm, ccm_curve
 from whichway.indices.granger import granger
+from whichway.indices.te_ksg2 import te_ksg2
+from whichway.indices.te_kernel import te_kernel
+from whichway.indices.te_ordinal import te_ordinal
 from whichway.indices.tende import tende
 
 INDICES: dict[str, Callable[..., Result]] = {

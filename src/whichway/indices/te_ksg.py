@@ -6,8 +6,8 @@ import numpy as np
 
 from whichway.core import checks
 from whichway.core.arrays import Array
-from whichway.core.embedding import CONDITION, SOURCE, TARGET, Lags
-from whichway.core.results import Direction, Estimate, Result
+from whichway.core.embedding import CONDITION, SOURCE, TARGET, Lags, Rows
+from whichway.core.results import Direction, Estimate, Result, need_rows
 from whichway.core.series import SeriesLike
 from whichway.indices._bivariate import Bivariate
 from whichway.indices._information import Information
@@ -35,6 +35,7 @@ def te_ksg(
     m: int = 1,
     tau: int = 1,
     k: int = 4,
+    algorithm: int = 1,
     jitter: float = 1e-8,
     margin: float = 0.0,
     delay: int = 1,
@@ -56,15 +57,25 @@ def te_ksg(
     ----------
     k
         Neighbours in the joint space.
+    algorithm
+        1 counts within the cube that reaches the k-th neighbour. 2 counts within the smallest box
+        that holds all k, with a side each for y⁺, X and what is given (Wibral et al. 2014).
     jitter
         Noise that breaks ties, in standard deviations of each series.
     margin
-        If positive, count distances up to ε − margin instead of those below ε.
+        If positive, count distances up to ε − margin instead of those below ε. Algorithm 1 only.
     condition, condition_history
         Further series whose past is given, along with the target's. With a condition,
         `target_history` may be 0.
     local
         Also return `local_xy` and `local_yx`, whose means are the estimates.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> x, y = ww.systems.henon_uni(1000, 0.4)
+    >>> ww.indices.te_ksg(x, y, m=2).net > 0
+    True
     """
     pair = Bivariate(
         x, y, standardise, seed, direction, jitter=jitter, condition=condition, vectors=True
@@ -72,11 +83,16 @@ def te_ksg(
     histories = source_history, target_history, condition_history
     lags = Lags.of(m, tau, delay, *histories, conditioned=bool(pair.condition))
     information = Information(k, margin, theiler)
+    if checks.whole("algorithm", algorithm, 1, 2) == 2 and margin:
+        raise ValueError("margin needs algorithm=1: the second counts up to its box's faces")
 
     def estimate(source: range, target: range) -> Estimate:
         rows = pair.rows(lags, source, target)
         given = range(rows.blocks[TARGET].start, rows.blocks[CONDITION].stop)
-        terms, places = information.local(rows, given, rows.blocks[SOURCE].stop)
+        if algorithm == 1:
+            terms, places = information.local(rows, given, rows.blocks[SOURCE].stop)
+        else:
+            terms, places = _second(rows, given, int(k), int(theiler)), np.arange(rows.n)
         by_sample = None
         if local:
             by_sample = np.full(pair.length, np.nan)
@@ -84,3 +100,11 @@ def te_ksg(
         return Estimate(terms.sum() / rows.n, rows.n, detail=by_sample)
 
     return pair.result(estimate, "nats", LocalResult if checks.flag("local", local) else Result)
+
+
+def _second(rows: Rows, given: range, k: int, theiler: int) -> Array:
+    from whichway.core.kernels.ksg2 import local_information
+
+    need_rows(rows.n, k + 1 + 2 * theiler)
+    points = rows.columns[: rows.blocks[SOURCE].stop]
+    return local_information(points, given, rows.times, k, theiler)

@@ -1,0 +1,72 @@
+"""Transfer entropy by a box kernel."""
+
+import numpy as np
+
+from whichway.core import checks
+from whichway.core.embedding import CONDITION, SOURCE, TARGET, Lags, step
+from whichway.core.results import Direction, Estimate, Result, need_rows
+from whichway.core.series import SeriesLike
+from whichway.indices._bivariate import Bivariate
+from whichway.indices.abilities import declare_transfer_entropy
+
+
+@declare_transfer_entropy(
+    "TE (kernel)", "transfer entropy by a box kernel (Schreiber 2000)", cost=1.5, vectors=True
+)
+def te_kernel(
+    x: SeriesLike,
+    y: SeriesLike,
+    *,
+    radius: float = 0.5,
+    m: int = 1,
+    tau: int = 1,
+    delay: int = 1,
+    source_history: int | None = None,
+    target_history: int | None = None,
+    condition: SeriesLike | None = None,
+    condition_history: int | None = None,
+    theiler: int = 0,
+    standardise: bool = True,
+    seed: int = 0,
+    direction: Direction = "both",
+) -> Result:
+    """Transfer entropy I(y⁺; X | Y) in nats, from the rows in a box about each (Schreiber 2000).
+
+    A row counts in its own box, so no count is 0. That biases the estimate upwards where boxes
+    hold few rows: judge it by `whichway.significance`. The series may be vector-valued. Shared
+    options are described in `whichway.indices`.
+
+    Parameters
+    ----------
+    radius
+        How far the box reaches to each side, in standard deviations; in the series' own units
+        without `standardise`. Rows at just that distance are inside.
+    condition, condition_history
+        Further series whose past is given, along with the target's.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> x, y = ww.systems.henon_uni(2000, 0.4)
+    >>> ww.indices.te_kernel(x, y, m=2, radius=0.5).net > 0
+    True
+    """
+    from whichway.core.kernels.boxes import Boxes
+
+    pair = Bivariate(x, y, standardise, seed, direction, condition=condition, vectors=True)
+    histories = source_history, target_history, condition_history
+    lags = Lags.of(m, tau, delay, *histories, conditioned=bool(pair.condition))
+    radius, theiler = checks.real("radius", radius), step("theiler", theiler, 0)
+
+    def estimate(source: range, target: range) -> Estimate:
+        rows = pair.rows(lags, source, target)
+        need_rows(rows.n, 2 + 2 * theiler)
+        start, stop = rows.blocks[TARGET].start, rows.blocks[CONDITION].stop
+        points = rows.columns[: rows.blocks[SOURCE].stop]
+        boxes = Boxes(points, np.full(points.shape, radius), rows.times, theiler)
+        spaces = range(len(points)), range(start, stop), range(stop), range(start, len(points))
+        joint, given, future, past = map(boxes.count, spaces)
+        note = "" if joint.max() > 1 else "unreliable: no box holds a second row; raise radius"
+        return Estimate(np.log((joint * given) / (future * past)).mean(), rows.n, note)
+
+    return pair.result(estimate, "nats")
