@@ -11,10 +11,10 @@ from whichway.analysis.clock import Clock, Times
 from whichway.analysis.settings import Settings
 from whichway.core.arrays import Array
 from whichway.core.series import own_noise
-from whichway.inference.conditional import recent
 from whichway.inference.design import FEWEST_ROWS
 from whichway.inference.leastsquares import f_test, orthonormal, residual
 from whichway.inference.nodes import CLIP
+from whichway.inference.shape import recent
 
 # A series wanders if it forgets its past fewer than this many times in the record. Below that, a
 # test on its level takes the distribution of Dickey and Fuller and not Student's. Each slow column

@@ -127,7 +127,7 @@ def _profile(data: Prepared, rest: Model, node: Node, scale: float) -> Profile:
     along = added @ rest.left[0]
     left = rest.left[0] + along @ (line / (added @ line)[:, None] - added)
     left = left[rows] / design.sample.weights[rows]
-    samples = np.searchsorted(timeline.places, np.maximum(rows - node.delay, 0))
+    samples = timeline.samples[np.searchsorted(timeline.places, np.maximum(rows - node.delay, 0))]
     values = np.nan_to_num(
         data.raw[node.channel][samples], nan=float(np.nanmean(data.raw[node.channel]))
     )

@@ -10,11 +10,12 @@ from whichway.analysis.effects import Effect, effect
 from whichway.analysis.methods import LinkTest
 from whichway.analysis.preparation import Prepared
 from whichway.core.arrays import Array
-from whichway.inference.conditional import Evidence, Parents, Question, regression_test
+from whichway.inference.conditional import Evidence, Question, regression_test
 from whichway.inference.leastsquares import residual
 from whichway.inference.nodes import CHANGE, Term
 from whichway.inference.permutation import IndexTest
 from whichway.inference.regression import Model
+from whichway.inference.stages import fitted
 
 # Beside the regression, which tries every delay, KSG tries the first few and the regression's best,
 # on a limited number of rows. It is there for what is too rough for the regression's curves, so
@@ -38,6 +39,8 @@ class Examined:
         same without its outliers.
     nonlinear
         Whether the target depends on its own past in a nonlinear way.
+    fewer_rows
+        The rows of a model that was too large to be fitted to all of them, or else 0.
     alone
         Roughly the p of each source if the others were ignored.
     curved
@@ -53,6 +56,7 @@ class Examined:
     winsorised: Array
     history: int = 0
     nonlinear: bool = False
+    fewer_rows: int = 0
     alone: dict[int, float] = field(default_factory=dict)
     curved: dict[int, float] = field(default_factory=dict)
     without: dict[int, Array] = field(default_factory=dict)
@@ -79,12 +83,14 @@ def examine(
     delays = {target: own} | dict.fromkeys(data.conditions, data.own_delays)
     delays |= dict.fromkeys(sources, data.delays)
     response = data.timeline.vector(background.response)
-    parents = Parents(sample, target, delays, response, data.conditions, required)
+    parents = fitted(sample, delays, response, data.conditions, required)
     model = parents.mean.model
     found = Examined(
         {}, _innovations(model), _innovations(model, winsorised=True),
         len(sample.past), parents.mean.bends(target),
     )  # fmt: skip
+    if parents.sample.timeline is not sample.timeline:
+        found.fewer_rows = len(model.design.rows)
 
     questions = [parents.question(source) for source in sources]
     clear, regressed = settings.alpha / tests / 10, {}
@@ -139,8 +145,9 @@ def _innovations(model: Model, winsorised: bool = False) -> Array:
         # Clipping skewed errors gives them a mean that follows the conditions, which goes again.
         reach = _CLIP * abs(left).sum() / len(design.rows)
         left = residual(left.clip(-reach, reach), design.basis, model.basis)
-    left = np.where(design.sample.weights > 0, left, np.nan)[design.timeline.places]
-    return left / (np.nanstd(left) or 1)
+    timeline, out = design.timeline, np.full(design.timeline.length, np.nan)
+    out[timeline.samples] = np.where(design.sample.weights > 0, left, np.nan)[timeline.places]
+    return out / (np.nanstd(out) or 1)
 
 
 def _curved_p(question: Question) -> float:

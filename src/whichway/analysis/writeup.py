@@ -64,6 +64,11 @@ def choices(data: Prepared, network: Assessment, series: list[int]) -> dict[Name
         if (found := as_target.get(i)) and found.history:
             kind = "nonlinear" if found.nonlinear else "linear"
             said.append(f"as a target, it has a {kind} model with a history of {found.history}")
+            if found.fewer_rows:
+                said.append(
+                    f"that model has so many terms that it was fitted and tested on "
+                    f"{found.fewer_rows:,} rows, from stretches spread over the record"
+                )
         out[data.names[i]] = "; ".join(said) or "too few rows to model"
     return out
 

@@ -8,7 +8,7 @@ and the clock?
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -17,11 +17,12 @@ import numpy as np
 from whichway.core.arrays import Array
 from whichway.inference.design import FEWEST_ROWS, Design, Sample
 from whichway.inference.dictionary import LINEAR_SHARES, SHARES, Dictionary, Proposal
-from whichway.inference.leastsquares import orthonormal, residual
-from whichway.inference.nodes import LINE, Node, Term, fading_sum
+from whichway.inference.leastsquares import null_log_ratios
+from whichway.inference.nodes import LINE, Node, Term
 from whichway.inference.pvalues import SMALLEST_P
 from whichway.inference.regression import Model
 from whichway.inference.selection import Stepwise
+from whichway.inference.shape import shape_of
 
 # The target's own past and the conditions are nuisances, so they enter on slight evidence.
 _NUISANCE_BAR = 0.5
@@ -29,8 +30,6 @@ _NUISANCE_BAR = 0.5
 _SOURCE_BAR, _FALSE_SOURCES = 0.05, 0.5
 # The share of a source's error rate that goes to the shape of the target's distribution.
 _SHAPE_SHARE = 0.1
-# The shape is seen through the characteristic function of the residual, at these frequencies.
-_FREQUENCIES = np.array([[1.0], [2.0]])
 # Only sources this certain are taken out of the residual whose shape is tested. One that entered
 # by chance would print its own pattern on the residual of a target with few values.
 _CERTAIN = 1e-7
@@ -62,18 +61,28 @@ class Evidence(NamedTuple):
     options: Mapping[str, Any] = MappingProxyType({})
 
 
+class Start(NamedTuple):
+    """Terms to search from, the series whose terms were sought with a short history too, and the
+    columns beyond which a search gives up."""
+
+    mean: tuple[Term, ...] = ()
+    shape: tuple[Term, ...] = ()
+    restarted: frozenset[int] = frozenset()
+    most_columns: float = math.inf
+
+
 class Parents:
-    """The nodes that predict `target`: in its mean, and then in the shape of what that leaves.
+    """The nodes that predict a sample's target: in its mean, and in the shape of what that leaves.
 
     `delays` has the delays to try for every series, the target's own included. Those in `given`
     are conditions, and the others sources.
     """
 
     def __init__(
-        self, sample: Sample, target: int, delays: Mapping[int, Sequence[int]], response: Array,
-        given: Collection[int] = (), required: Collection[int] = (),
+        self, sample: Sample, delays: Mapping[int, Sequence[int]], response: Array,
+        given: Collection[int] = (), required: Collection[int] = (), start: Start | None = None,
     ) -> None:  # fmt: skip
-        timeline = sample.timeline
+        timeline, target, self._start = sample.timeline, sample.target, start or Start()
         self.target, self.delays, self.response = target, delays, response
         self.sources = [series for series in delays if series != target and series not in given]
         self.dictionary = Dictionary(timeline, target, delays)
@@ -92,14 +101,26 @@ class Parents:
     def _fit_mean(self, sample: Sample) -> None:
         self.alone = self._begin(sample, self.response[None])
         """The model of the clock and the target's own lags."""
-        self.mean = self.alone.selected()
-        driven = len(sample.past) > LONG_HISTORY and any(map(self.mean.terms_of, self.sources))
-        if driven or (len(sample.past) > 1 and self.mean.bends()):
+        self.mean = self._resumed(self.alone, self._start.mean)
+        within = len(self.mean.model.basis) <= self._start.most_columns
+        if within and self._mimicked(self.mean) - self._start.restarted:
             # A history mimics the true terms so well that no one of them gains much alone. So the
             # search also starts from the terms that a single lag leaves room for.
             short = self._begin(sample._replace(past=sample.past[:1]), self.response[None])
-            other = self.alone.at(self.alone.model.plus(*short.selected().model.terms)).selected()
+            terms = self._resumed(short, ()).model.terms
+            del short
+            other = self._resumed(self.alone, terms)
             self.mean = min(self.mean, other, key=lambda search: search.cost)
+
+    def _mimicked(self, search: Stepwise) -> frozenset[int]:
+        """The series whose terms the target's history could stand in for."""
+        lags = len(search.model.design.sample.past)
+        driving = [one for one in self.sources if lags > LONG_HISTORY and search.terms_of(one)]
+        return frozenset(driving + [self.target] * (lags > 1 and search.bends()))
+
+    def _resumed(self, empty: Stepwise, terms: tuple[Term, ...]) -> Stepwise:
+        search = empty.at(empty.model.plus(*terms)) if terms else empty
+        return search.selected(self._start.most_columns)
 
     def _begin(self, sample: Sample, responses: Array) -> Stepwise:
         design = Design(sample, responses, self.dictionary.blocks)
@@ -139,33 +160,23 @@ class Parents:
         """The model of the standardised residual's cosines and sines."""
         if not self.dictionary.curved:
             return None
-        model, sample = self.mean.model, self.sample
+        model = self.mean.model
         doubtful = set(self.sources) - set(self.certain)
         model = model.only([not doubtful & {n.channel for n in t.nodes} for t in model.terms])
-        used, left = (sample.weights > 0).astype(float), model.left[0]
-        # The mean magnitude gives the standard deviation of a Gaussian, and ignores heavy tails.
-        angles = (
-            _FREQUENCIES * left / (np.average(abs(left), weights=used) * math.sqrt(math.pi / 2))
-        )
-        responses = np.concatenate([np.cos(angles), np.sin(angles)])
-        if sample.drift or sample.levels is not None:
-            # The sines are a robust test of the mean too, but lack its guards against these.
-            responses = residual(responses, orthonormal(left[None]))
-        # The shape of a count's residual follows from its mean, and a spread has a memory.
-        fitted = (self.response - left / np.where(used, sample.weights, 1))[used > 0]
-        bounded = np.zeros(len(used))
-        bounded[used > 0] = np.tanh((fitted - fitted.mean()) / (2 * fitted.std() + 1e-12))
-        memory = recent(responses[0], used, sample.timeline.vector(sample.timeline.positions))
-        past = np.concatenate([[bounded, bounded**2, bounded**3], memory])
-        plain = Sample(sample.timeline, self.target, used, sample.clock, past)
-        plain = plain._replace(clustered=sample.clustered, independent=sample.independent)
-        return self._begin(plain, responses).selected()
+        return self._resumed(self._begin(*shape_of(model)), self._start.shape)
 
+    @property
+    def columns(self) -> int:
+        """The columns of the larger model's terms."""
+        mean = len(self.mean.model.basis)
+        if mean > self._start.most_columns or self.shape is None:
+            return mean
+        return max(mean, len(self.shape.model.basis))
 
-def recent(values: Array, used: Array, positions: Array) -> Array:
-    """The mean of the used values before each row: the last, about five, and about twenty-five."""
-    centred = np.roll((values - np.average(values, weights=used)) * used, 1) * (positions > 0)
-    return np.array([fading_sum(centred, factor, positions) for factor in (0, 0.8, 0.96)])
+    def as_start(self) -> Start:
+        """What was found, for a search on more rows."""
+        shape = self.shape.model.terms if self.shape else ()
+        return Start(self.mean.model.terms, shape, self._mimicked(self.mean))
 
 
 @dataclass(frozen=True, eq=False)
@@ -269,7 +280,7 @@ def regression_test(question: Question, history: int = 1) -> Evidence:
     value = values[delays == delay][0]
     if chosen or len(term.nodes) > 1 or history > 1:
         value = null.model.log_ratio(chosen or _with_history(term, history))
-    quantiles = _null_log_ratios(
+    quantiles = null_log_ratios(
         null.dictionary.timeline.count(term) + history - 1, round(null.model.free)
     )
     p = min(max(p, SMALLEST_P), 1.0)
@@ -286,11 +297,3 @@ def _with_history(term: Term, history: int) -> list[Term]:
         return [term]
     (channel, delay), = term.nodes  # fmt: skip
     return [term, *(Term((Node(channel, delay + back),), LINE) for back in range(1, history))]
-
-
-@lru_cache(maxsize=256)
-def _null_log_ratios(width: int, free: int) -> Array:
-    """Evenly spaced quantiles of the log ratio of squares for a block that adds nothing."""
-    from scipy.special import betaincinv  # Slow to import.
-
-    return -np.log(betaincinv(max(free - width, 1) / 2, width / 2, np.arange(99.5, 0, -1) / 100))

@@ -11,9 +11,9 @@ import numpy as np
 
 from whichway.core.arrays import Array
 from whichway.core.kernels.lagged import log_tail
-from whichway.inference.leastsquares import residual
 from whichway.inference.nodes import (
     CHANGE,
+    CLIP,
     CURVE,
     LINE,
     PARABOLA,
@@ -33,9 +33,11 @@ NEAR = 10
 """Beyond this many of a series' delays the cosines are not tried, to save time."""
 # Products are sought among this many nodes, which keeps the work in proportion to the series.
 _POOL, _POOL_DELAYS = 50, 5
-# So many products are screened exactly, memory allowing. Those of the model's own nodes rank as if
-# they were so many times stronger, since the rough screen understates them most.
-_SECOND_LOOKS, _SECOND_LOOK_CELLS, _INSIDE = 48, 10**7, 30
+# So many products are screened exactly. Those of the model's own nodes rank as if they were
+# so many times stronger, since the rough screen understates them most.
+_SECOND_LOOKS, _INSIDE = 48, 30
+# Products are formed for so many rows at a time, which stay in the processor's cache.
+_STRETCH = 2048
 
 
 class Proposal(NamedTuple):
@@ -108,6 +110,32 @@ class Dictionary:
         return [self.nodes[k] for k in near]
 
 
+class _Partners:
+    """The two sides of the screen for products, on a stretch of a timeline.
+
+    The factors are nodes and pairs of them. Their partners are the nodes, the target's state and 1.
+    """
+
+    def __init__(
+        self, timeline: Timeline, nodes: list[Node], pairs: Sequence[Sequence[Node]], target: int
+    ) -> None:
+        self._lines = [timeline.values(node)[0] for node in nodes]
+        self._pairs = np.array([[*map(nodes.index, pair)] for pair in pairs], int).reshape(-1, 2).T
+        self._timeline, self._last = timeline, Node(target, 1)
+        self._made: tuple[slice, Array, Array] | None = None
+
+    def __call__(self, stretch: slice) -> tuple[Array, Array]:
+        if self._made is None or self._made[0] != stretch:
+            nodes = np.array([line[stretch] for line in self._lines]).clip(-CLIP, CLIP)
+            state = self._timeline.state(self._last, stretch)
+            self._made = (
+                stretch,
+                np.concatenate([nodes, nodes[self._pairs[0]] * nodes[self._pairs[1]]]),
+                np.concatenate([nodes, state, np.ones_like(nodes[:1])]),
+            )
+        return self._made[1:]
+
+
 class Offers:
     """What each term of a dictionary would roughly add to one model."""
 
@@ -129,16 +157,17 @@ class Offers:
         nodes = dict.fromkeys([*pool, *used])
         pairs = [term.nodes for term in model.terms if len(term.nodes) == 2 and term.width == LINE]
         self._factors = [*((node,) for node in nodes), *pairs]
-        timeline, weights = design.timeline, design.sample.weights
-        factors = np.concatenate(
-            [timeline.columns(Term(pair)) for pair in pairs] or [model.left[:0]]
-        )
-        factors = np.concatenate([[timeline.factor(node) for node in nodes], factors])
-        state = timeline.state(Node(dictionary.target, 1))
-        partners = np.concatenate([factors[: len(nodes)], state, np.ones((1, timeline.size))])
-        sizes = (factors * weights) ** 2 @ (partners**2).T + 1e-300
-        scaled = model.left * weights * np.sqrt(model.free / model.squares)[:, None]
-        chi = np.array([(factors * left @ partners.T) ** 2 / sizes for left in scaled])
+        stretches = [slice(at, at + _STRETCH) for at in range(0, design.timeline.size, _STRETCH)]
+        partners_of = _Partners(design.timeline, list(nodes), pairs, dictionary.target)
+        weights = design.sample.weights
+        scaled = model.left * np.sqrt(model.free / model.squares)[:, None]
+        sizes, sums = np.array(1e-300), np.array(0.0)
+        for stretch in stretches:
+            factors, partners = partners_of(stretch)
+            factors = factors * weights[stretch]
+            sizes = sizes + factors**2 @ (partners**2).T
+            sums = sums + np.array([factors * left @ partners.T for left in scaled[:, stretch]])
+        chi = sums**2 / sizes
         self._plain, self._varying = (
             chi[..., : len(nodes)],
             chi[:, : len(nodes), len(nodes) :].sum(2),
@@ -147,12 +176,16 @@ class Offers:
         # Products of the model's own nodes overlap it most. They and the leaders get a second look.
         inside = np.array([{*one} <= used for one in self._factors])
         rank = self._plain.max(axis=0) * (1 + _INSIDE * (inside[:, None] & inside[: len(nodes)]))
-        count = min(_SECOND_LOOKS, _SECOND_LOOK_CELLS // timeline.size, np.count_nonzero(rank))
+        count = min(_SECOND_LOOKS, int(np.count_nonzero(rank)))
         i, j = np.unravel_index(
             np.argpartition(rank, -count, axis=None)[rank.size - count :], rank.shape
         )
-        left = residual(factors[i] * factors[j] * weights, design.basis, model.basis)
-        kept = np.maximum(np.vecdot(left, left) / sizes[i, j], 1e-9)
+        along = np.array(0.0)
+        for stretch in stretches:
+            factors, partners = partners_of(stretch)
+            products = factors[i] * partners[j] * weights[stretch]
+            along = along + np.concatenate([one[:, stretch] @ products.T for one in model.bases])
+        kept = np.maximum(1 - np.square(along).sum(axis=0) / sizes[i, j], 1e-9)
         share = np.minimum(self._plain[:, i, j] / kept / model.free, 1 - 1e-12)
         self._plain[:, i, j] = -model.free * np.log1p(-share)
         priors = np.array([sum(dictionary._prior[n] for n in one) for one in self._factors])

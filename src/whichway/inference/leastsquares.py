@@ -3,6 +3,7 @@
 Columns are the rows of an array, so that each is contiguous.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -45,6 +46,14 @@ def f_test(
 
     share = np.clip(left / np.maximum(left + explained, 1e-300), 0, 1)
     return betainc(np.maximum(free - added, 0.5) / 2, np.maximum(added, 1e-9) / 2, share)
+
+
+@lru_cache(maxsize=256)
+def null_log_ratios(width: int, free: int) -> Array:
+    """Evenly spaced quantiles of the log ratio of squares for a block that adds nothing."""
+    from scipy.special import betaincinv  # Slow to import.
+
+    return -np.log(betaincinv(max(free - width, 1) / 2, width / 2, np.arange(99.5, 0, -1) / 100))
 
 
 class Sandwich(NamedTuple):

@@ -1,5 +1,6 @@
 """Series at delays, and the regression terms that are made of them."""
 
+import copy
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -50,9 +51,9 @@ class Term(NamedTuple):
 class Timeline:
     """Standardised series, laid out so that any delay up to `reach` is a slice.
 
-    A vector on the timeline has `size` entries, of which `places` are the samples; the others lie
-    before each trial. There, and in gaps, `observed` is False and the trial's first or last known
-    sample is repeated, which tells no row of its future.
+    A vector on the timeline has `size` entries, of which `places` are the `samples`, out of
+    `length`; the others lie before each trial. There, and in gaps, `observed` is False and the
+    trial's first or last known sample is repeated, which tells no row of its future.
 
     Channel i is series i. A series in `forgetting` has a further channel, `probes[i]`: its changes,
     summed with that factor for each step back. Unless `changes`, a node is one sample and no more.
@@ -67,7 +68,7 @@ class Timeline:
         forgetting: Mapping[int, float],
         changes: bool = True,
     ) -> None:
-        samples = np.arange(ends[-1])
+        self.length, self.samples = int(ends[-1]), (samples := np.arange(ends[-1]))
         self.trials = trial_of(samples, ends)
         self.places = samples + reach * self.trials
         self.reach, self.size = reach, -(-(self.places[-1] + 1) // WIDTH) * WIDTH
@@ -97,6 +98,21 @@ class Timeline:
             self.features[channel] = _features(values[seen], steps, curved).take(taken, axis=1)
         self._counts = np.cumsum(self.features.any(axis=2), axis=1).tolist()
 
+    def part(self, kept: Array) -> tuple["Timeline", Array]:
+        """The timeline of the entries that are marked, and which entry each of its own was.
+
+        The first `reach` entries after a cut have a wrong past, and the last is repeated.
+        """
+        entries = np.flatnonzero(kept)
+        entries = np.pad(entries, (0, -len(entries) % WIDTH), mode="edge")
+        times = np.append(entries[0] + np.arange(self.reach), entries + self.reach)
+        part, inside = copy.copy(self), kept[self.places]
+        part.size, part.places = len(entries), np.searchsorted(entries, self.places[inside])
+        part.samples, part.trials = self.samples[inside], self.trials[inside]
+        part.positions = self.positions[inside]
+        part.features, part.observed = self.features.take(times, 2), self.observed.take(times, 1)
+        return part, entries
+
     def vector(self, values: Array) -> Array:
         """Values of the samples, or rows of them, on the timeline, with 0 elsewhere."""
         out = np.zeros((*values.shape[:-1], self.size), values.dtype)
@@ -119,9 +135,9 @@ class Timeline:
         values = self.values(node)[0]
         return np.minimum(np.maximum(values, -CLIP), CLIP)
 
-    def state(self, node: Node) -> Array:
+    def state(self, node: Node, stretch: slice = slice(None)) -> Array:
         """The features with which a slope may vary."""
-        return self.values(node, WAVE)[[0, CHANGE, PARABOLA]]
+        return self.values(node, WAVE)[[0, CHANGE, PARABOLA], stretch]
 
     def probed(self, term: Term, series: int) -> Term:
         """The term as it is tested: with the series' probe in the place of the series."""

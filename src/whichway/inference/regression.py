@@ -88,9 +88,14 @@ class Model:
         """The residuals' degrees of freedom."""
         return self.design.free - len(self.basis)
 
+    @property
+    def bases(self) -> tuple[Array, Array]:
+        """Orthonormal bases of the design's own columns, and of what the terms add."""
+        return self.design.basis, self.basis
+
     def beyond(self, columns: Array) -> Array:
         """An orthonormal basis of what weighted columns add to the model."""
-        return orthonormal(columns, self.design.basis, self.basis)
+        return orthonormal(columns, *self.bases)
 
     def plus(self, *terms: Term) -> "Model":
         columns = self.design.columns(terms)

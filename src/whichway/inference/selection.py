@@ -12,7 +12,7 @@ from whichway.inference.nodes import Node, Term
 from whichway.inference.regression import Model
 
 # Beyond these, a model only chases its own misfit.
-_MOST_TERMS, _ROWS_PER_COLUMN = 40, 4
+MOST_TERMS, _ROWS_PER_COLUMN = 40, 4
 # How many terms may take the place of a source that is left out.
 _STAND_INS = 3
 # A model counts as nonlinear if a term that is no line has this corrected p.
@@ -58,12 +58,12 @@ class Stepwise:
         rows = len(model.design.rows)
         return rows * math.log(model.squares[0]) + math.log(rows) * len(model.basis)
 
-    def selected(self) -> "Stepwise":
-        """Grow and prune until neither changes the model."""
+    def selected(self, most_columns: float = math.inf) -> "Stepwise":
+        """Grow and prune until neither changes the model, or it has over `most_columns`."""
         search, seen = self._pruned(), set[frozenset[Term]]()
-        while (terms := frozenset(search.model.terms)) not in seen and len(seen) < _MOST_TERMS:
+        while (terms := frozenset(search.model.terms)) not in seen and len(seen) < MOST_TERMS:
             seen.add(terms)
-            grown = search._grown(_MOST_TERMS)
+            grown = search._grown(MOST_TERMS, most_columns)
             if (search := grown._pruned()) is grown:
                 break
         return search
@@ -77,10 +77,10 @@ class Stepwise:
         model = self.model.only([term not in own for term in self.model.terms])
         return self.at(model, bars)._grown(_STAND_INS)
 
-    def _grown(self, most: int) -> "Stepwise":
+    def _grown(self, most: int, most_columns: float = math.inf) -> "Stepwise":
         search = self
-        for _ in range(min(most, _MOST_TERMS - len(self.model.terms))):
-            if (term := search._next()) is None:
+        for _ in range(min(most, MOST_TERMS - len(self.model.terms))):
+            if len(search.model.basis) > most_columns or (term := search._next()) is None:
                 break
             # A wider block of a node takes the place of a narrower one.
             model = search.model.plus(term)
