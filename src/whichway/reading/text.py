@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from bs4.dammit import UnicodeDammit
 
 from whichway.core.arrays import Array
 from whichway.reading import limits
@@ -53,10 +52,19 @@ def cells(data: bytes, separator: str | None) -> Cells:
     return Cells(rows, starts, separator, comments, skipped + 1)
 
 
+def _decoded(data: bytes) -> str | None:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        from bs4.dammit import UnicodeDammit  # Slow to import.
+
+        return UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup
+
+
 def _lines(data: bytes) -> pa.Array:
     if not data.strip(b"\xef\xbb\xbf\xfe\xff"):
         raise ValueError("it is empty")
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252", "latin-1"]).unicode_markup
+    decoded = _decoded(data)
     head = (decoded or "\0")[:4000].rstrip("\0\x1a")
     if decoded is None or len(_CONTROL.findall(head)) > 0.02 * len(head) or head[:5] == "%PDF-":
         raise ValueError(
