@@ -1,0 +1,141 @@
+"""From cleaned series to the models of a spectrum and of its tests, or to why there are none."""
+
+from collections.abc import Hashable
+
+import numpy as np
+
+from whichway.core.arrays import Array
+from whichway.followup.spectral import order as orders
+from whichway.followup.spectral.cleaning import Cleaned
+from whichway.followup.spectral.model import FLOOR, Model, wandering
+from whichway.followup.spectral.windows import Record, Windows
+from whichway.reading.names import listed
+from whichway.recording import Recording
+
+# A series wanders if it forgets its past fewer than this many times in the record, and four more
+# for each slow column of the clock, as in `analyse`.
+_MEMORIES, _MEMORIES_PER_COLUMN = 30, 4
+# A root that multiplies a series by more than e to this power in a trial is no random walk's.
+_EXPLOSIVE = 8
+# Below this share of variance in its errors, the floor sets the size of a link into a series.
+_EXACT = 100 * FLOOR
+# Errors that the others' errors explain but for this share leave a source little to show.
+_ALIKE = 1e-3
+
+
+class Fitted:
+    """One autoregression of the usable `names`, forwards and backwards.
+
+    The pair `tested` has one more lag of each series that wanders, which keeps the other
+    coefficients normal beside a unit root (Toda and Yamamoto 1995).
+    """
+
+    def __init__(
+        self, data: Cleaned, recording: Recording, order: int | None, most: int | None
+    ) -> None:
+        self.names, self.notes = list(data.names), list[str]()
+        self.left_out: dict[Hashable, str] = recording.unusable | data.left_out
+        self._data, self._recording = data, recording
+        record = self._record(data.values, order or 1)
+        windows, self.order, self.limit = self._search(record, order, most)
+        if dependent := orders.dependent(windows):
+            for place, parts in dependent.items():
+                made_of = listed(self.names[part] for part in parts)
+                kind = "a combination" if len(parts) > 1 else "a copy"
+                why = f"it is {kind} of {made_of}" if parts else "it is constant in the rows used"
+                self.left_out[self.names[place]] = why
+            kept = [place for place in range(len(self.names)) if place not in dependent]
+            self.names = [self.names[place] for place in kept]
+            record = self._record(data.values[kept], order or 1)
+            windows, self.order, self.limit = self._search(record, order, most)
+
+        times, order = data.times, self.order
+        # Each new trial forgets the one before.
+        memories = _MEMORIES - len(times.ends) + 1
+        slow = _MEMORIES_PER_COLUMN * data.clock.slow_columns(times.length / _MEMORIES)
+        reach = min((memories + slow) / len(windows.rows), 0.5) * (memories > 0)
+        extended = wandering(windows, order, reach) if self._fits(record, order + 1) else []
+        self.windows = windows.shortened(record, order + bool(extended), data.levels)
+        self.forward, self.backward = self.tested = self._models([])
+        if extended:
+            self.tested = self._models(extended)
+            self.notes.append(
+                f"{listed(self.names[i] for i in extended)} may drift without returning. The "
+                "tests allow for that, but values near frequency 0 are uncertain."
+            )
+        self.radius = self.forward.radius
+        self._check()
+
+    def _models(self, extended: list[int]) -> tuple[Model, Model]:
+        spent = round(self._spent * len(self.windows.rows))
+        return (
+            Model(self.windows, self.order, spent, False, extended),
+            Model(self.windows, self.order, spent, True, extended),
+        )
+
+    @property
+    def _spent(self) -> float:
+        return self._data.spent / self._data.times.length
+
+    def _fits(self, record: Record, lags: int) -> bool:
+        rows = record.room(lags + 2)
+        # With levels, the first and the last row of a trial only serve to measure the others from.
+        usable = rows[lags + 2 * self._data.levels] * (1 - self._spent)
+        return bool(usable >= orders.rows_needed(len(self.names), lags))
+
+    def _record(self, values: Array, lags: int) -> Record:
+        series = [name for name in self.names if name in self._recording.series]
+        if len(series) < 2:
+            why = "".join(f" {name} cannot be used: {why}." for name, why in self.left_out.items())
+            raise ValueError(f"a spectrum takes 2 usable series, and found {len(series)}.{why}")
+        if len(values) * (lags + 1) > orders.MOST_COLUMNS:
+            raise ValueError(
+                f"{len(values)} series can have {orders.MOST_COLUMNS // len(values) - 1} lags at "
+                f"most, not {lags}; lower the order, or choose fewer columns"
+            )
+        record = Record(values, self._data.times, self._recording.where)
+        if not self._fits(record, lags):
+            gaps = np.isnan(values).sum(axis=1)
+            worst = f" {self.names[gaps.argmax()]} lacks the most values, {gaps.max():,}."
+            steps = lags + 2 * self._data.levels
+            raise ValueError(
+                f"too few rows: a model of {len(values)} series at order {lags} needs "
+                f"{int(np.ceil(orders.rows_needed(len(values), lags) / (1 - self._spent))):,} at "
+                f"which every series is known, with {steps} more before it in the trial, and "
+                f"there are {record.room(steps)[-1]:,}.{worst * bool(gaps.any())}"
+            )
+        return record
+
+    def _search(
+        self, record: Record, order: int | None, most: int | None
+    ) -> tuple[Windows, int, int]:
+        if order:
+            return Windows(record, order), order, 0
+        found = orders.choose(record, most, self._data.levels, self._spent)
+        lags = next(lags for lags in range(found.lags, 0, -1) if self._fits(record, lags))
+        return found.windows, lags, found.limit
+
+    def _check(self) -> None:
+        covariance, typical = self.forward.covariance, self._data.times.typical
+        if np.log(max(self.radius, 1)) * typical > _EXPLOSIVE:
+            raise ValueError(
+                f"the fitted model is unstable: it grows by a factor of {self.radius:.4g} a step, "
+                "so it has no spectrum. Take logarithms or differences of the series that grow"
+            )
+        wanted = np.array([name in self._recording.series for name in self.names])
+        names, exact = np.array(self.names, object), covariance.diagonal() < _EXACT
+        alike = np.linalg.inv(covariance).diagonal() * covariance.diagonal() > 1 / _ALIKE
+        if (wanted & exact).any():
+            self.notes.append(
+                f"The past predicts {listed(names[wanted & exact])} all but exactly, so rounding "
+                "sets the size of any link into it."
+            )
+        if (wanted & alike).any():
+            self.notes.append(
+                f"Within a step, {listed(names[wanted & alike])} all but follow from the other "
+                "series, so links from them can hide. Leave one of them out."
+            )
+        if 1 < self.order == self.limit:
+            self.notes.append(
+                f"The order reached its limit of {self.limit} lags, so the model may be too short."
+            )

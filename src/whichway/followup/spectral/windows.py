@@ -1,0 +1,212 @@
+"""Every series at a row and at the lags before it. Place `lag * count + series` holds each."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy import fft
+
+from whichway.analysis.autoregression import known_before
+from whichway.analysis.clock import Times
+from whichway.core.arrays import Array
+from whichway.core.compiled import kernel
+from whichway.core.kernels.lanes import WIDTH
+
+# Rows are taken so many at a time, so that no matrix of all the lags is ever made.
+_CHUNK = 1024
+# Transforms are taken of about this many values at a time.
+_BATCH = 1 << 17
+
+
+class Record:
+    """Series with 0 for gaps, and for each row that may be predicted, how many lags it has."""
+
+    def __init__(self, values: Array, times: Times, where: Array | None) -> None:
+        total = values.sum(axis=0)
+        self.known = known_before(total, times.positions)
+        if where is not None:
+            self.known[~where] = -1
+        self.values = np.nan_to_num(values) if np.isnan(total).any() else values
+        self.times = times
+
+    def room(self, most: int) -> Array:
+        """How many rows there are with 0, 1, … `most` lags."""
+        counts = np.bincount(self.known.clip(-1, most) + 1, minlength=most + 2)[1:]
+        return np.cumsum(counts[::-1])[::-1]
+
+
+class Chunk(NamedTuple):
+    """Some successive windows as columns, padded with zeros to a whole number of lanes.
+
+    With a level for each trial, each is measured from the later rows of its trial in `ahead`, and
+    from the earlier ones in `behind` (Arellano and Bover 1995). Otherwise they are one array.
+    """
+
+    start: int
+    stop: int
+    ahead: Array
+    behind: Array
+
+
+class Windows:
+    """The rows of a record that have so many `lags`."""
+
+    def __init__(self, record: Record, lags: int, levels: bool = False) -> None:
+        self.values, self.lags, self.levels = record.values, lags, levels
+        self.count, self._times = len(record.values), record.times
+        self.rows = np.flatnonzero(record.known >= lags)
+        self.width = self.count * (lags + 1)
+
+    def _gather(self, rows: Array, centre: Array | None = None, lanes: int = 1) -> Array:
+        out = np.empty((self.width, -(-len(rows) // lanes) * lanes))
+        _gather(self.values, rows, np.zeros(self.width) if centre is None else centre, out)
+        return out
+
+    @cached_property
+    def _moments(self) -> tuple[Array, Array]:
+        """The windows' sum, and the sum of their outer products.
+
+        Moving both lags of a product on by one gains a row at the start of each run of rows and
+        loses one at its end, so only the first block row needs the whole record.
+        """
+        count, size, rows = self.count, self.lags + 1, self.rows
+        breaks = np.flatnonzero(np.diff(rows) > 1)
+        starts, ends = rows[np.append(0, breaks + 1)], rows[np.append(breaks, -1)]
+        gram, sums = np.zeros((self.width, self.width)), np.zeros(self.width)
+        for first in range(0, len(starts), _CHUNK):
+            gained = self._gather(starts[first : first + _CHUNK])[count:]
+            lost = self._gather(ends[first : first + _CHUNK])[:-count]
+            gram[count:, count:] += gained @ gained.T - lost @ lost.T
+            sums[count:] += gained.sum(axis=1) - lost.sum(axis=1)
+        mask = np.zeros(self.values.shape[1])
+        mask[rows] = 1
+        sums[:count] = self.values @ mask
+        gram[:count] = _products(self.values, mask, self.lags)
+        gram[count:, :count] = gram[:count, count:].T
+        for lag in range(1, size):
+            at = lag * count
+            gram[at : at + count, count:] += gram[at - count : at, :-count]
+        return np.cumsum(sums.reshape(size, count), axis=0).ravel(), gram
+
+    def shortened(self, record: Record, lags: int, levels: bool) -> "Windows":
+        """The windows with so many lags, which reuse these sums if that is quicker."""
+        short = Windows(record, lags, levels)
+        more = short.rows[record.known[short.rows] < self.lags]
+        if not levels and lags <= self.lags and 4 * len(more) < len(short.rows):
+            sums, gram = self._moments
+            sums, gram = sums[: short.width].copy(), gram[: short.width, : short.width].copy()
+            for first in range(0, len(more), _CHUNK):
+                added = short._gather(more[first : first + _CHUNK])
+                sums, gram = sums + added.sum(axis=1), gram + added @ added.T
+            short._moments = sums, gram
+        return short
+
+    @cached_property
+    def gram(self) -> Array:
+        """The inner products of the windows about their mean."""
+        sums, gram = self._moments
+        return gram - np.outer(sums, sums / len(self.rows))
+
+    @cached_property
+    def _pieces(self) -> Array:
+        """Where the rows of each trial start and end. A long trial has a level for each chunk."""
+        edges = np.flatnonzero(np.diff(self._times.trials[self.rows], prepend=-1, append=-1))
+        parts = [
+            np.linspace(start, stop, -(-(stop - start) // _CHUNK), endpoint=False).astype(int)
+            for start, stop in pairwise(edges)
+        ]
+        return np.append(np.concatenate(parts), len(self.rows))
+
+    @property
+    def free(self) -> int:
+        """The number of rows, less that of the levels."""
+        return len(self.rows) - (len(self._pieces) - 1 if self.levels else 1)
+
+    @cached_property
+    def edges(self) -> Array:
+        """Where the chunks start and end, among the rows."""
+        edges = np.append(np.arange(0, len(self.rows), _CHUNK), len(self.rows))
+        return (
+            np.unique(self._pieces[np.searchsorted(self._pieces, edges)]) if self.levels else edges
+        )
+
+    def chunks(self, places: range | None = None) -> Iterator[Chunk]:
+        centre = None if self.levels else self._moments[0] / len(self.rows)
+        for place in range(len(self.edges) - 1) if places is None else places:
+            start, stop = self.edges[place : place + 2]
+            ahead = behind = self._gather(self.rows[start:stop], centre, WIDTH)
+            if self.levels:
+                pieces = self._pieces[(start <= self._pieces) & (self._pieces <= stop)] - start
+                behind = np.zeros_like(ahead)
+                _deviations(ahead, pieces, behind)
+            yield Chunk(start, stop, ahead, behind)
+
+    @cached_property
+    def grams(self) -> tuple[Array, Array]:
+        """The inner products of `behind` with `ahead`, and of either with itself."""
+        if not self.levels:
+            return self.gram, self.gram
+        across, own = np.zeros((2, self.width, self.width))
+        for chunk in self.chunks():
+            across += chunk.behind @ chunk.ahead.T
+            own += chunk.ahead @ chunk.ahead.T
+        return across, own
+
+
+def _products(values: Array, mask: Array, lags: int) -> Array:
+    """Sums over the marked rows of each series times each lag of each series, by overlap-save."""
+    count, length = values.shape
+    size = 1 << int(min(8 * lags + 8, length + lags) - 1).bit_length()
+    step = size - lags
+    batch, total = step * max(_BATCH // (count * size), count), 0
+    for start in range(lags, length, batch):
+        blocks = -(-min(batch, length - start) // step)
+        part = np.zeros((count, blocks * step + lags))
+        given = values[:, start - lags : start + blocks * step]
+        part[:, : given.shape[1]] = given
+        past = fft.rfft(
+            sliding_window_view(part, size, axis=1)[:, ::step].transpose(2, 0, 1), axis=0
+        )
+        part[:, lags : given.shape[1]] *= mask[start : start + blocks * step]
+        now = fft.rfft(part[:, lags:].reshape(count, blocks, step).transpose(2, 0, 1), size, axis=0)
+        total += np.conjugate(now, out=now) @ past.mT
+    return fft.irfft(total, size, axis=0)[lags::-1].transpose(1, 0, 2).reshape(count, -1)
+
+
+@kernel
+def _gather(values: Array, rows: Array, centre: Array, out: Array) -> None:
+    count, first = len(values), 0
+    out[:, len(rows) :] = 0
+    while first < len(rows):
+        stop = first + 1
+        while stop < len(rows) and rows[stop] == rows[stop - 1] + 1:
+            stop += 1
+        for place in range(len(out)):
+            run, into = values[place % count, rows[first] - place // count :], out[place, first:]
+            mean = centre[place]
+            for t in range(stop - first):
+                into[t] = run[t] - mean
+        first = stop
+
+
+@kernel
+def _deviations(ahead: Array, pieces: Array, behind: Array) -> None:
+    """`panel.from_future` in place and `panel.from_past` into `behind`, in one pass."""
+    counts = np.arange(np.diff(pieces).max())
+    shares, scales = 1 / np.maximum(counts, 1), np.sqrt(counts / (counts + 1))
+    for place in range(len(ahead)):
+        for piece in range(len(pieces) - 1):
+            run, out = (
+                ahead[place, pieces[piece] : pieces[piece + 1]],
+                behind[place, pieces[piece] :],
+            )
+            before, after = 0.0, run.sum()
+            for t in range(len(run)):
+                value, later = run[t], len(run) - 1 - t
+                after -= value
+                out[t] = (value - before * shares[t]) * scales[t]
+                run[t] = (value - after * shares[later]) * scales[later]
+                before += value
