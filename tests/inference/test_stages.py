@@ -63,21 +63,18 @@ def test_a_small_model_gets_every_row_and_a_link_too_weak_for_the_first_stage(sm
 
 
 def test_a_model_that_keeps_growing_stays_within_the_budget(small_budget):
-    x, y = ww.systems.ulam(30_000, 0.4)
+    x, y = ww.systems.ulam(12_000, 0.4)
     parents = _parents(_prepared(x, y), 0)
     rows = len(parents.mean.model.design.rows)
-    assert rows < 29_000
-    assert rows * parents.columns**2 <= 1.5**2 * 30_000 * 40**2
+    assert 1000 <= rows < 11_000
+    assert rows * parents.columns**2 <= 1.5**2 * 12_000 * 40**2
     found = ww.analyse({"x": x, "y": y}, methods="granger")
     assert found.links == [("x", "y")]
     assert f"tested on {rows:,} rows" in found.choices["x"]
 
 
 def test_a_stage_that_overruns_gives_way_to_a_smaller_one(small_budget, monkeypatch):
-    monkeypatch.setattr(stages, "_FIRST_ROWS", 10_000)
-    monkeypatch.setattr(stages, "MOST_TERMS", 5)
-    parents = _parents(_prepared(*ww.systems.ulam(30_000, 0.4)), 0)
-    rows = len(parents.mean.model.design.rows)
-    assert rows < 1000
-    assert parents.columns > 0
-    assert rows * parents.columns**2 <= 1.5**2 * 30_000 * 5**2
+    monkeypatch.setattr(stages, "_OVERRUN", 0.1)
+    parents = _parents(_prepared(*ww.systems.ulam(12_000, 0.4)), 0)
+    assert 1000 <= len(parents.mean.model.design.rows) < 1030
+    assert parents.columns > 15

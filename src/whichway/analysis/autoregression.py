@@ -40,7 +40,9 @@ class Lagged:
             order = int(max(min(room, having[0] // _ROWS_PER_COEFFICIENT), 1))
         self.order, self.rows = order, np.flatnonzero(known >= order)
         self.future = values[self.rows]
-        self.past = values[self.rows - np.arange(1, order + 1)[:, None]]
+        self.past = np.empty((order, len(self.rows)))
+        for lag, line in enumerate(self.past, 1):
+            values.take(self.rows - lag, out=line, mode="clip")
 
     def basis(self, *others: Array) -> Array:
         """An orthonormal basis of the constant, the past and other columns."""

@@ -74,7 +74,7 @@ class Finder:
 
     def _gains(self, columns: Array) -> Array:
         """The square that each column explains beyond those before it."""
-        return (in_turn(columns[:, self.rows], self._basis) @ self.left) ** 2
+        return (in_turn(columns.take(self.rows, axis=1), self._basis) @ self.left) ** 2
 
     def _p(self, cycle: Cycle) -> float:
         gains = self._gains(self.times.waves(cycle))

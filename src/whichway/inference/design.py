@@ -8,7 +8,7 @@ import numpy as np
 
 from whichway.core.arrays import Array
 from whichway.core.kernels import lagged
-from whichway.core.kernels.lanes import aligned
+from whichway.core.kernels.lanes import WIDTH, aligned
 from whichway.inference.leastsquares import (
     in_turn,
     leverages,
@@ -22,6 +22,8 @@ FEWEST_ROWS = 15
 """With fewer, no test has the power to be worth its risk."""
 # A clock biases a z by about its columns over √n. An echo is followed for so many steps at most.
 _NEGLIGIBLE_CLOCK, _LONGEST_ECHO = 0.1, 100
+# Time is taken in stretches that stay in the processor's cache while every block reads them.
+_STRETCH = 64 * WIDTH
 
 
 class Sample(NamedTuple):
@@ -82,17 +84,33 @@ class Design:
         self.blocks[1:, 3] = np.cumsum(self.blocks[:-1, 2])
         widths = self.blocks[:, 2]
         self.grams = np.zeros((widths.sum(), widths.max()))
-        lagged.lagged_grams(timeline.features, self.blocks, weights**2, self.grams)
+        for stretch in self._stretches:
+            squares = weights[stretch] ** 2
+            lagged.lagged_grams(timeline.features, self.blocks, stretch.start, squares, self.grams)
         columns = np.arange(len(self.grams))
-        self.sizes = self.grams[columns, columns - np.repeat(self.blocks[:, 3], widths)]
-        lagged.projected_grams(self.blocks, self.grams, self.products(self.basis), self.grams)
+        places = columns - np.repeat(self.blocks[:, 3], widths)
+        self.sizes = self.grams[columns, places]
+        along = self.products(self.basis)
+        for apart in range(widths.max()):
+            later = columns[places >= apart]
+            shared = np.einsum("ij,ij->j", along[:, apart:], along[:, : len(columns) - apart])
+            self.grams[later, places[later] - apart] -= shared[later - apart]
         self.left_products = self.products(self.left)
+
+    @property
+    def _stretches(self) -> list[slice]:
+        return [slice(at, at + _STRETCH) for at in range(0, self.timeline.size, _STRETCH)]
 
     def products(self, vectors: Array) -> Array:
         """The inner products of weighted vectors with every column of the blocks."""
-        out = np.zeros((len(vectors), len(self.grams)))
-        weighted = np.multiply(vectors, self.sample.weights, out=aligned(vectors.shape))
-        lagged.lagged_products(self.timeline.features, self.blocks, weighted, out)
+        out, weighted = np.zeros((len(vectors), len(self.grams))), np.empty((0, 0))
+        for stretch in self._stretches:
+            if (part := vectors[:, stretch]).shape != weighted.shape:
+                weighted = aligned(part.shape)
+            np.multiply(part, self.sample.weights[stretch], out=weighted)
+            lagged.lagged_products(
+                self.timeline.features, self.blocks, stretch.start, weighted, out
+            )
         return out
 
     def columns(self, terms: Iterable[Term]) -> Array:

@@ -9,21 +9,53 @@ from typing import NamedTuple
 import numpy as np
 
 from whichway.core.arrays import Array
-from whichway.core.kernels.lagged import whitening
+from whichway.core.kernels.lagged import factorise
+
+# Long columns are taken so many rows at a time. That spares copies, and lets Ctrl-C through.
+_STRETCH = 8192
+
+
+def _stretches(columns: Array) -> list[slice]:
+    return [slice(at, at + _STRETCH) for at in range(0, columns.shape[-1], _STRETCH)]
+
+
+def inner(columns: Array, others: Array) -> Array:
+    """`columns @ others.T`."""
+    if columns.shape[-1] <= _STRETCH:
+        return columns @ others.T
+    return np.sum([columns[..., part] @ others[:, part].T for part in _stretches(columns)], axis=0)
+
+
+def combined(coefficients: Array, columns: Array, out: Array | None = None) -> Array:
+    """`coefficients @ columns`. `out` may be the columns themselves."""
+    if columns.shape[-1] <= _STRETCH:
+        return coefficients @ columns
+    out = np.empty((len(coefficients), columns.shape[-1])) if out is None else out
+    for part in _stretches(columns):
+        out[:, part] = coefficients @ columns[:, part]
+    return out
 
 
 def residual(columns: Array, *bases: Array) -> Array:
     """What is left of `columns` beyond orthonormal bases that are orthogonal to each other."""
-    for basis in bases:
-        if len(basis):
-            columns = columns - (columns @ basis.T) @ basis
-    return columns
+    left = columns
+    for basis in filter(len, bases):
+        along = inner(left, basis)
+        if left.shape[-1] <= _STRETCH:
+            left = left - along @ basis
+            continue
+        before, left = left, np.empty(left.shape) if left is columns else left
+        for part in _stretches(left):
+            np.subtract(before[..., part], along @ basis[:, part], out=left[..., part])
+    return left
 
 
 def in_turn(columns: Array, *bases: Array) -> Array:
     """Each column made orthonormal to `bases` and to those before it, or 0 if nothing is left."""
     left = residual(columns, *bases)
-    return whitening(left @ left.T, np.vecdot(columns, columns)) @ left
+    whitening, block = np.zeros((len(left), len(left))), np.array([[0, 0, len(left), 0]])
+    factorise(block, inner(left, left), whitening[:0], np.vecdot(columns, columns), whitening)
+    return combined(whitening, left, None if left is columns else left)
 
 
 def orthonormal(columns: Array, *bases: Array) -> Array:

@@ -12,7 +12,9 @@ from whichway.core.kernels import lagged
 from whichway.inference import leastsquares
 from whichway.inference.design import Design
 from whichway.inference.leastsquares import (
+    combined,
     f_test,
+    inner,
     leverages,
     orthonormal,
     residual,
@@ -103,7 +105,7 @@ class Model:
         basis = np.concatenate([self.basis, added])
         coordinates = np.zeros((len(self.coordinates) + len(columns), len(basis)))
         coordinates[: len(self.coordinates), : len(self.basis)] = self.coordinates
-        own = columns @ basis.T
+        own = inner(columns, basis)
         # A column that the design's own columns span leaves only rounding error.
         own[np.vecdot(own, own) <= lagged.COLLINEAR * np.vecdot(columns, columns)] = 0
         coordinates[len(self.coordinates) :] = own
@@ -118,18 +120,21 @@ class Model:
         coordinates = self.coordinates[np.repeat(kept, [term.width for term in self.terms])]
         turn = orthonormal(coordinates)
         return Model(
-            self.design, terms, turn @ self.basis, turn @ self.projections, coordinates @ turn.T
+            self.design,
+            terms,
+            combined(turn, self.basis),
+            turn @ self.projections,
+            coordinates @ turn.T,
         )
 
     def screen(self, log_shares: Array) -> Array:
         """For each block, what `lagged.best_widths` finds. It assumes a constant spread."""
-        design, grams = self.design, np.empty_like(self.design.grams)
-        lagged.projected_grams(design.blocks, design.grams, self.projections, grams)
+        design, grams = self.design, self.design.grams.copy()
         products = design.left_products - self.slopes @ self.projections
-        out = np.empty((4, len(design.blocks)))
-        lagged.best_widths(
-            design.blocks, grams, design.sizes, products, self.squares, self.free, log_shares, out
-        )
+        lagged.factorise(design.blocks, grams, self.projections, design.sizes, grams[:0])
+        out = np.zeros((4, len(design.blocks)))
+        out[0], out[1] = np.inf, 1
+        lagged.best_widths(design.blocks, grams, products, self.squares, self.free, log_shares, out)
         return out
 
     @cached_property

@@ -18,7 +18,7 @@ from whichway.inference.selection import MOST_TERMS
 
 # The budget is the work of a full model of lines on all the rows, or on this many if that is more.
 _BUDGET_ROWS = 10**6
-# A search starts on at most so many rows, and each stage has up to so many times the last one's.
+# A search starts on at most so many rows and ends on no fewer. They grow by this factor at most.
 _FIRST_ROWS, _GROWTH = 40_000, 8
 # A stage is given up for a smaller one when its columns exceed the budget's by this factor.
 _OVERRUN = 1.5
@@ -38,15 +38,16 @@ def fitted(
     while rows > _FIRST_ROWS:
         rows = -(-rows // _GROWTH)
     while True:
-        room = _OVERRUN * math.sqrt(budget / rows)
+        room = _OVERRUN * math.sqrt(budget / rows) if rows > _FIRST_ROWS else math.inf
         part, own = (sample, response) if rows == whole else _part(sample, response, rows)
         parents = Parents(part, delays, own, given, required, start._replace(most_columns=room))
         if (columns := parents.columns) > room:
-            rows = most = rows // 4
+            rows = most = max(rows // 4, _FIRST_ROWS)
         else:
-            following = min(rows * _GROWTH, most, budget // max(columns, 1) ** 2)
+            affordable = max(budget // max(columns, 1) ** 2, _FIRST_ROWS)
+            following = min(rows * _GROWTH, most, affordable)
             # A few more rows are not worth fitting everything again.
-            if rows == most or following < min(2 * rows, whole):
+            if rows >= _FIRST_ROWS and (rows == most or following < min(2 * rows, whole)):
                 return parents
             rows, start = following, parents.as_start()
         # Its arrays go before the next stage makes its own.
