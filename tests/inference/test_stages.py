@@ -62,12 +62,13 @@ def test_a_small_model_gets_every_row_and_a_link_too_weak_for_the_first_stage(sm
     assert "stretches" not in found.choices["y"]
 
 
-def test_a_model_that_keeps_growing_stays_within_the_budget(small_budget):
+def test_a_model_that_keeps_growing_stays_within_the_budget(small_budget, monkeypatch):
+    monkeypatch.setattr(stages, "MOST_TERMS", 20)
     x, y = ww.systems.ulam(12_000, 0.4)
     parents = _parents(_prepared(x, y), 0)
     rows = len(parents.mean.model.design.rows)
     assert 1000 <= rows < 11_000
-    assert rows * parents.columns**2 <= 1.5**2 * 12_000 * 40**2
+    assert rows * parents.columns**2 <= 1.5**2 * 12_000 * 20**2
     found = ww.analyse({"x": x, "y": y}, methods="granger")
     assert found.links == [("x", "y")]
     assert f"tested on {rows:,} rows" in found.choices["x"]
