@@ -60,6 +60,16 @@ class Clock:
             tuple(sorted({*self.jumps, *other.jumps})),
         )
 
+    def beyond(self, other: "Clock") -> "Clock":
+        """The parts that `other` does not have in the same form."""
+        return Clock(
+            self.degree * (self.degree != other.degree),
+            self.trial_degree * (self.trial_degree != other.trial_degree),
+            tuple(one for one in self.cycles if one not in other.cycles),
+            tuple(one for one in self.shifts if one not in other.shifts),
+            tuple(one for one in self.jumps if one not in other.jumps),
+        )
+
     def plus(self, cycle: Cycle) -> "Clock":
         return replace(self, cycles=(*self.cycles, cycle))
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from whichway.analysis.clock import Clock, Cycle, Times
 from whichway.core.arrays import Array
-from whichway.inference.leastsquares import f_test, in_turn, orthonormal, residual
+from whichway.inference.leastsquares import extended, f_test, in_turn, residual
 
 # A pattern is a nuisance: one too many costs a little power, and one too few a false link.
 _LEVEL = 0.05
@@ -36,14 +36,16 @@ class Finder:
     def __init__(
         self, times: Times, rows: Array, values: Array, basis: Array, clock: Clock
     ) -> None:
-        self.times, self.rows, self.values, self.basis = times, rows, values, basis
+        self.times, self.rows, self.values = times, rows, values
         self._size = _PADDING << (times.length - 1).bit_length()
+        self.clock, self._basis, self._alone = Clock(), basis, basis[:0]
         self._take(clock)
 
     def _take(self, clock: Clock) -> None:
+        """Move on to a clock that has all that the present one has."""
+        columns = self.times.columns(clock.beyond(self.clock)).take(self.rows, axis=1)
         self.clock = clock
-        self._columns = self.times.columns(clock)[:, self.rows]
-        self._basis = np.concatenate([self.basis, orthonormal(self._columns, self.basis)])
+        self._basis, self._alone = extended(self._basis, columns), extended(self._alone, columns)
         self.left = residual(self.values, self._basis)
         self._free = len(self.rows) - len(self._basis)
 
@@ -132,7 +134,7 @@ class Finder:
 
         An autoregression all but cancels a strong cycle, which then shows only in the latter.
         """
-        plain = residual(self.values, orthonormal(self._columns))
+        plain = residual(self.values, self._alone)
         spectra, size = np.array([self._spectrum(self.left), self._spectrum(plain)]), self._size
         length, tried = self.times.length, {}
         for line in set(self._lines(spectra)):

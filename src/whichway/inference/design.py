@@ -159,5 +159,6 @@ class Design:
         if len(clock) < _NEGLIGIBLE_CLOCK * rows**0.5:
             return None
         basis, reach = orthonormal(clock * self.sample.weights), min(rows // 10, _LONGEST_ECHO)
-        power = (abs(np.fft.rfft(basis, basis.shape[1] + 16 * (reach // 16 + 1))) ** 2).sum(axis=0)
+        size = basis.shape[1] + 16 * (reach // 16 + 1)
+        power = sum((abs(np.fft.rfft(column, size)) ** 2 for column in basis), np.zeros(1))
         return np.append(0, np.fft.irfft(power)[1 : reach + 1] / rows)

@@ -65,6 +65,11 @@ def orthonormal(columns: Array, *bases: Array) -> Array:
     return found if kept.all() else found[kept]
 
 
+def extended(basis: Array, columns: Array) -> Array:
+    """An orthonormal basis with what `columns` add. A second pass keeps errors from piling up."""
+    return np.concatenate([basis, orthonormal(orthonormal(columns, basis), basis)])
+
+
 def leverages(basis: Array) -> Array:
     """How much of each row an orthonormal basis can fit by itself."""
     return np.einsum("ij,ij->j", basis, basis)
