@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from whichway.core.arrays import Array
-from whichway.core.kernels.lagged import factorise
+from whichway.core.kernels.lagged import whitening
 
 # Long columns are taken so many rows at a time. That spares copies, and lets Ctrl-C through.
 _STRETCH = 8192
@@ -53,9 +53,8 @@ def residual(columns: Array, *bases: Array) -> Array:
 def in_turn(columns: Array, *bases: Array) -> Array:
     """Each column made orthonormal to `bases` and to those before it, or 0 if nothing is left."""
     left = residual(columns, *bases)
-    whitening, block = np.zeros((len(left), len(left))), np.array([[0, 0, len(left), 0]])
-    factorise(block, inner(left, left), whitening[:0], np.vecdot(columns, columns), whitening)
-    return combined(whitening, left, None if left is columns else left)
+    triangle = whitening(inner(left, left), np.vecdot(columns, columns))
+    return combined(triangle, left, None if left is columns else left)
 
 
 def orthonormal(columns: Array, *bases: Array) -> Array:

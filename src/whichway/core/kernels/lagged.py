@@ -8,6 +8,8 @@ the stretch of time from `begin` on.
 
 import math
 
+import numpy as np
+
 from whichway.core.arrays import Array
 from whichway.core.compiled import inline, kernel
 from whichway.core.kernels.lanes import WIDTH, load, splat, total
@@ -89,6 +91,16 @@ def factorise(
                 for k in range(i):
                     for j in range(k + 1):
                         inverse[row, j] -= grams[row, k] * inverse[at + k, j] / grams[row, i]
+
+
+def whitening(gram: Array, sizes: Array) -> Array:
+    """The lower triangle that makes columns orthonormal in turn, with zeros for dependent ones.
+
+    `sizes` are their squares before anything was projected out of them.
+    """
+    out, block = np.zeros(gram.shape), np.array([[0, 0, len(gram), 0]])
+    factorise(block, gram.copy(), out[:0], sizes, out)
+    return out
 
 
 def log_tail(statistic: float, df: int) -> float:
