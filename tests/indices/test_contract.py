@@ -139,6 +139,8 @@ def test_nonsense_is_refused_by_name(index, x, options, message):
 @pytest.mark.parametrize("bad", [-1, "3", np.nan])
 def test_every_option_is_checked(index, bad):
     for name in list(inspect.signature(index).parameters)[2:]:
+        if (index, name, bad) == (ww.indices.ccm, "delay", -1):
+            continue  # A cross map has lags of both signs.
         with pytest.raises(ValueError, match=name):
             index(NOISE, NOISE[::-1], **{name: bad})
 

@@ -46,12 +46,15 @@ from whichway.indices.te_kernel import te_kernel
 from whichway.indices.te_ordinal import te_ordinal
 from whichway.indices.tende import tende
 
+from whichway.indices.ccm_lags import ccm_lags
+from whichway.indices.simplex import simplex
+
 INDICES: dict[str, Callable[..., Result]] = {
     name: index
     for name, index in globals().items()
     if callable(index) and hasattr(index, "abilities")
 }
-__all__ = ["INDICES", "Result", "ccm_curve", "label", *INDICES]
+__all__ = ["INDICES", "Result", "ccm_curve", "ccm_lags", "label", "simplex", *INDICES]
 
 
 def label(name: str) -> str:

@@ -20,14 +20,26 @@ from whichway.core.results import need_rows
 from whichway.indices._bivariate import Bivariate
 
 _MOST_LISTED_ROWS = 200_000
+_FARTHEST_AHEAD = 10**9
+
+
+def signed_step(name: str, value: int) -> int:
+    """Check a distance in time that may be negative."""
+    return step(name, value, -_FARTHEST_AHEAD)
 
 
 class Shape:
-    """The checked options that say which samples make a row."""
+    """The checked options that say which samples make a row.
 
-    def __init__(self, m: int, tau: int, delay: int, theiler: int) -> None:
+    With `whole_source` the source needs a whole state too, though only its latest sample is
+    estimated. Both directions then have the same rows.
+    """
+
+    def __init__(
+        self, m: int, tau: int, delay: int, theiler: int, whole_source: bool = True
+    ) -> None:
         self.target = history("m", m, tau)
-        self.source = history("m", m, tau, -step("delay", delay, 0))
+        self.source = history("m", m if whole_source else 1, tau, -signed_step("delay", delay))
         self.theiler = theiler
         self.neighbours = len(self.target) + 1
         self.least_rows = self.neighbours + 1 + 2 * max(theiler, 0)

@@ -11,11 +11,20 @@ from whichway.core.arrays import Array
 from whichway.core.results import Direction, Estimate, Result, Undefined, fields
 from whichway.core.series import SeriesLike
 from whichway.indices._bivariate import Bivariate
-from whichway.indices._crossmap import CrossMap, Shape
+from whichway.indices._crossmap import CrossMap, Shape, signed_step
+from whichway.indices._dimension import Dimension, dimension_of
 from whichway.indices._exclusion import Exclude, window
 from whichway.indices.abilities import declare_cross_map
 
 _CURVE_SIZES = 20
+
+
+@dataclass(frozen=True)
+class ChosenResult(Result):
+    """A result with the dimension of each direction: y's own for `xy`, and x's for `yx`."""
+
+    m_xy: int | None = None
+    m_yx: int | None = None
 
 
 @declare_cross_map(
@@ -25,7 +34,7 @@ def ccm(
     x: SeriesLike,
     y: SeriesLike,
     *,
-    m: int = 2,
+    m: Dimension = 2,
     tau: int = 1,
     tolerance: float = 0.05,
     segments: int = 40,
@@ -43,8 +52,16 @@ def ccm(
     driver leaves its trace in what it drives. It is 0 unless ρ is positive and has converged.
     Shared options are described in `whichway.indices`.
 
+    `xy` is no evidence of direction where the series are noisy, one follows the other closely, or
+    both follow a season. If y is a noisy copy of white noise x three steps later, m = 5 gives an
+    `xy` of 0 and a large `yx`: x's states hold y's value, and y's are too old to hold x's.
+    `ccm_lags` shows which series comes first.
+
     Parameters
     ----------
+    m
+        The embedding dimension. "auto" gives each series the one that `simplex` finds for it, and
+        adds `m_xy` (that of y) and `m_yx` to the result.
     tolerance, segments
         ρ has converged if it exceeds by `tolerance` its mean within `segments` random stretches of
         m + 2 rows.
@@ -52,10 +69,20 @@ def ccm(
         "full" takes ρ from the whole library. "fit" takes ρ∞ from a least-squares fit of
         ρ∞ − a·exp(−γL) to `ccm_curve` with `segments` draws (Mønster et al. 2017).
     delay
-        Estimate the source this many steps before the target's latest sample.
+        Estimate the source this many steps before the target's latest sample; after it, if
+        negative. The lag of Ye et al. (2015) is −`delay`.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> x, y = ww.systems.henon_uni(1000, 0.4)
+    >>> found = ww.indices.ccm(x, y, m="auto", delay=1)
+    >>> found.xy > found.yx, found.m_yx
+    (True, 2)
     """
     pair = Bivariate(x, y, standardise, seed, direction)
-    shape = Shape(m, tau, delay, window(theiler, exclude))
+    theiler, delay = window(theiler, exclude), signed_step("delay", delay)
+    dimension = dimension_of(pair, m, tau, theiler)
     checks.real("tolerance", tolerance, zero=True)
     checks.whole("segments", segments)
     checks.choice("limit", limit, ("full", "fit"))
@@ -63,6 +90,7 @@ def ccm(
         raise ValueError('limit="fit" needs exclude="self": a row may be absent from a library')
 
     def estimate(source: range, target: range) -> Estimate:
+        shape = Shape(dimension(target), tau, delay, theiler)
         cross = CrossMap(pair, shape, source, target)
         skill = cross.skill()
         if np.isnan(skill):
@@ -71,14 +99,17 @@ def ccm(
             sizes = _default_sizes(shape.least_rows, cross.n)
             skill = _fitted_limit(sizes, _mean_skill(cross.curve(sizes, segments, seed)))
         converged = skill > 0 and skill - cross.shortest_skill(segments, seed) > tolerance
-        return Estimate(skill if converged else 0.0, cross.n)
+        return Estimate(skill if converged else 0.0, cross.n, detail=dimension(target))
 
-    return pair.result(estimate, "correlation")
+    return pair.result(estimate, "correlation", ChosenResult if m == "auto" else Result)
 
 
 @dataclass(frozen=True)
 class Curve:
-    """Cross-map skill against library size: its mean and standard deviation over the draws."""
+    """Cross-map skill against library size: its mean and standard deviation over the draws.
+
+    `m_xy` and `m_yx` are the dimensions of y's and of x's states.
+    """
 
     sizes: Array
     xy: Array
@@ -87,13 +118,15 @@ class Curve:
     yx_sd: Array
     n: int
     note: str
+    m_xy: int | None = None
+    m_yx: int | None = None
 
 
 def ccm_curve(
     x: SeriesLike,
     y: SeriesLike,
     *,
-    m: int = 2,
+    m: Dimension = 2,
     tau: int = 1,
     sizes: Sequence[int] | None = None,
     draws: int = 40,
@@ -112,21 +145,36 @@ def ccm_curve(
         twenty in geometric steps from the smallest possible to all.
     draws
         Random libraries for each size, drawn without replacement. Every row is estimated.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> x, y = ww.systems.henon_uni(500, 0.4)
+    >>> curve = ww.indices.ccm_curve(x, y, m="auto", sizes=[20, 400], draws=10)
+    >>> bool(curve.xy[1] > curve.xy[0])
+    True
     """
     pair = Bivariate(x, y, standardise, seed, direction)
-    shape = Shape(m, tau, delay, window(theiler, "self"))
+    theiler, delay = window(theiler, "self"), signed_step("delay", delay)
+    dimension = dimension_of(pair, m, tau, theiler)
     checks.whole("draws", draws)
-    asked = None if sizes is None else [checks.whole("sizes", s, shape.least_rows) for s in sizes]
-    maps = pair.estimates(
-        lambda *way: Estimate(0.0, (one := CrossMap(pair, shape, *way)).n, "", one)
-    )
+    least = Shape(1 if m == "auto" else m, tau, delay, theiler).least_rows
+    asked = None if sizes is None else [checks.whole("sizes", size, least) for size in sizes]
+
+    def laid_out(source: range, target: range) -> Estimate:
+        cross = CrossMap(pair, Shape(dimension(target), tau, delay, theiler), source, target)
+        return Estimate(0.0, cross.n, "", cross)
+
+    maps = pair.estimates(laid_out)
+    shapes = [way and way.detail and way.detail.shape for way in maps]
+    least = max([least, *(shape.least_rows for shape in shapes if shape)])
     common = fields(maps[0], maps[1], "correlation")
     if common["note"]:
         used = np.array(asked or [], int)
     elif asked is None:
-        used = _default_sizes(shape.least_rows, common["n"])
+        used = _default_sizes(least, max(common["n"], least))
     else:
-        used = np.minimum(asked, common["n"]).astype(int)
+        used = np.clip(asked, least, max(common["n"], least)).astype(int)
 
     def trace(way: Estimate | None) -> tuple[Array, Array]:
         if way is None or common["note"]:
@@ -136,7 +184,8 @@ def ccm_curve(
         return mean, np.sqrt(_mean_skill((skills - mean[:, None]) ** 2))
 
     (xy, xy_sd), (yx, yx_sd) = map(trace, maps)
-    return Curve(used, xy, yx, xy_sd, yx_sd, common["n"], common["note"])
+    dimensions = (shape and len(shape.target) for shape in shapes)
+    return Curve(used, xy, yx, xy_sd, yx_sd, common["n"], common["note"], *dimensions)
 
 
 def _default_sizes(least: int, rows: int) -> Array:
