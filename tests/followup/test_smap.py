@@ -10,6 +10,7 @@ import xarray as xr
 from typer.testing import CliRunner
 
 import whichway as ww
+from whichway.analysis.clock import Times
 from whichway.cli import app
 from whichway.followup import results
 from whichway.followup.smap.surrogates import Gaussian, Transformed
@@ -96,7 +97,7 @@ def test_surrogates_keep_gaps_and_lagged_correlations(kind):
     x = np.random.default_rng(0).normal(size=2001)
     channels = np.array([x, np.roll(x, 1)])
     channels[0, 7] = np.nan
-    made = kind(channels, np.array([500, 1000, 2001])).draw(np.random.default_rng(1))
+    made = kind(channels, Times(np.array([500, 1000, 2001]), None)).draw(np.random.default_rng(1))
     np.testing.assert_array_equal(np.isnan(made), np.isnan(channels))
     assert np.corrcoef(made[0, 10:-1], made[1, 11:])[0, 1] > 0.98
     assert abs(np.corrcoef(made[1], channels[1])[0, 1]) < 0.1

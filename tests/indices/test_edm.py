@@ -9,6 +9,7 @@ import pytest
 
 import whichway as ww
 from whichway import indices
+from whichway.report import crossmap
 
 
 @pytest.fixture(params=["henon", "gaps", "counts"])
@@ -48,10 +49,10 @@ def test_long_series_take_another_route_to_the_same_skill(monkeypatch):
 
 
 def test_a_dimension_with_few_rows_is_not_chosen():
-    x = np.random.default_rng(3).normal(size=600)
-    x[np.random.default_rng(1).random(600) < 0.3] = np.nan
-    found = indices.simplex(x)
-    assert found.rows[found.m - 1] * 2 >= found.rows[0] > 2 * found.rows[np.nanargmax(found.skill)]
+    # Only the cycle is long enough for two dimensions, and it predicts itself exactly.
+    trials = [*np.random.default_rng(0).normal(size=(100, 2)), np.arange(40) % 5]
+    found = indices.simplex(trials)
+    assert found.m == 1 and found.skill[0] < found.skill[1] == pytest.approx(1)
 
 
 @pytest.mark.parametrize(("x", "note"), [(np.ones(50), "constant"), ([1, 2], "few"), ([], "few")])
@@ -109,3 +110,12 @@ def test_against_pyedm():
     theirs = [skill("y", E=m) for m in (1, 2, 3, 4)]
     np.testing.assert_allclose(indices.simplex(y, max_m=4).skill, theirs, atol=1e-10)
     assert indices.ccm_lags(x, y, m=3, delays=[-2]).xy[0] == pytest.approx(skill("x", E=3, Tp=2))
+
+
+def test_the_reports_curve_is_that_of_the_series_as_given():
+    x, y = ww.systems.linear(200, 0.8)
+    x, y = x + 3 * np.sin(np.arange(200)), y + np.arange(200) / 20
+    analysis = ww.analyse({"x": x, "y": y}, nonlinear=False, stride=2)
+    found, theiler = crossmap.curve(analysis, ("x", "y"))
+    expected = indices.ccm_curve(x, y, m="auto", draws=crossmap.DRAWS, theiler=theiler)
+    np.testing.assert_allclose([found.xy, found.yx], [expected.xy, expected.yx], atol=1e-9)

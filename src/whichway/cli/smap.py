@@ -7,7 +7,7 @@ from whichway.cli.options import data_option, listed, option
 from whichway.cli.terminal import plain_errors
 
 
-def _model(text: str, *flags: str, metavar: str | None = "N") -> Any:
+def model_option(text: str, *flags: str, metavar: str | None = "N") -> Any:
     return option("Model (lengths are in rows)", text, *flags, metavar=metavar)
 
 
@@ -15,8 +15,8 @@ def _test(text: str, metavar: str = "N") -> Any:
     return option("Test of nonlinearity", text, metavar=metavar)
 
 
-Tau = Annotated[int | None, _model("Steps between the samples of a state. Default: 1.")]
-Theiler = Annotated[int | None, _model("Rows this close are never neighbours. Default: 0.")]
+Tau = Annotated[int | None, model_option("Steps between the samples of a state. Default: 1.")]
+Theiler = Annotated[int | None, model_option("Rows this close are never neighbours. Default: 0.")]
 
 
 def dimension(text: str | None) -> int | str | None:
@@ -49,18 +49,22 @@ def smap(
     report: followup.Report = None,
     theta: Annotated[
         list[str] | None,
-        _model("How local the fits are, or values to choose from. Default: 0 to 8.", metavar="A,B"),
+        model_option(
+            "How local the fits are, or values to choose from. Default: 0 to 8.", metavar="A,B"
+        ),
     ] = None,
     m: Annotated[
         str | None,
-        _model("Samples of each series in a state, or 'auto'. Default: 1; auto for one.", "--m"),
+        model_option(
+            "Samples of each series in a state, or 'auto'. Default: 1; auto for one.", "--m"
+        ),
     ] = None,
     tau: Tau = None,
-    horizon: Annotated[int | None, _model("Steps ahead to predict. Default: 1.")] = None,
+    horizon: Annotated[int | None, model_option("Steps ahead to predict. Default: 1.")] = None,
     theiler: Theiler = None,
     standardise: Annotated[
         bool | None,
-        _model(
+        model_option(
             "Measure distances in standard deviations (the default).",
             "--standardise/--no-standardise",
             metavar=None,

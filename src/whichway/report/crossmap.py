@@ -5,23 +5,30 @@ from collections.abc import Hashable
 import numpy as np
 
 from whichway.analysis import Analysis
+from whichway.indices._dimension import Dimension
 from whichway.indices.ccm import Curve, ccm_curve
 from whichway.inference.surrogates import memory
 
-DIMENSION, DRAWS, MOST_ROWS = 3, 20, 1000
+DIMENSION: Dimension = "auto"
+DRAWS, FEWEST_ROWS, MOST_ROWS = 20, 30, 1000
 
 
 def curve(analysis: Analysis, pair: tuple[Hashable, Hashable]) -> tuple[Curve, int] | None:
-    """The curve of the adjusted pair and its Theiler window, or None if there is no curve."""
-    if not all(name in analysis.adjusted for name in pair):
+    """The curve of a pair and its Theiler window, or None if there is no curve.
+
+    It takes the series as given: a cycle that the analysis removes may be their own dynamics.
+    """
+    recording = analysis.recording
+    if not all(name in recording.series for name in pair):
         return None
-    x, y = (analysis.adjusted[name] for name in pair)
-    complete = np.flatnonzero(np.isfinite(x + y))[:MOST_ROWS]
-    if len(complete) < 10 * DIMENSION:
+    x, y = (recording.series[name] for name in pair)
+    complete = np.flatnonzero(np.isfinite(x) & np.isfinite(y))[:MOST_ROWS]
+    if len(complete) < FEWEST_ROWS:
         return None
-    start, stop, ends = complete[0], complete[-1] + 1, analysis.ends
+    start, stop, ends = complete[0], complete[-1] + 1, recording.ends
     cuts = ends[(start < ends) & (ends < stop)] - start
-    x, y = x[start:stop], y[start:stop]
+    # Their squares must not overflow.
+    x, y = (series[start:stop] / (np.nanmax(abs(series)) or 1) for series in (x, y))
     theiler = min(max(memory(x), memory(y)), len(complete) // 10)
     found = ccm_curve(
         np.split(x, cuts), np.split(y, cuts), m=DIMENSION, draws=DRAWS, theiler=theiler

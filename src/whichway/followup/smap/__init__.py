@@ -132,6 +132,7 @@ def smap(
         m=dict(zip(map(str, series.names), lengths, strict=True)), m_by_simplex=m == "auto",
         tau=tau, horizon=horizon, theiler=theiler, standardise=standardise, surrogates=surrogates,
         alpha=float(alpha), seed=seed, step=recording.step,
+        most_tested_rows=layout.most_tested_rows,
     )  # fmt: skip
 
 
@@ -172,6 +173,7 @@ def _check_size(coordinates: int, rows: int) -> None:
 def _tested(
     fit: Fit, surrogates: int, alpha: float, seed: int, progress: Report | None
 ) -> dict[str, Any]:
+    from whichway.analysis.clock import Times
     from whichway.followup.smap import nonlinearity
 
     done = count(1)
@@ -183,8 +185,9 @@ def _tested(
     values = np.full((3, len(fit.targets)), np.nan)
     defined = ~np.isnan(fit.best_theta)
     targets = np.array(fit.targets)[defined].tolist()
+    times = Times(fit.series.recording.ends, fit.series.recording.time)
     values[:, defined] = nonlinearity.against_surrogates(
-        fit.series.channels, fit.scales, fit.layout, targets, surrogates, seed, advance
+        fit.series.channels, fit.scales, fit.layout, times, targets, surrogates, seed, advance
     )
     found = dict(zip(nonlinearity.Tested._fields, values, strict=True))
     found["nonlinear"] = found["p_adjusted"] <= alpha

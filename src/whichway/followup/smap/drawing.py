@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 MOST_TARGETS, MOST_SOURCES = 6, 6
 # Okabe and Ito's palette, which survives the common kinds of colour blindness.
-_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
 _MOST_POINTS, _LONGEST_NAME = 2000, 24
 
 
@@ -60,7 +60,7 @@ def _strengths(axes: Axes, one: xr.Dataset) -> None:
     style = {"linewidth": 0 if crowded else 1.1, "marker": ".", "markersize": 2.5, "mew": 0}
     lines = []
     for turn, source in enumerate(shown):
-        lines += axes.plot(time[span], values[source, span], color=_COLOURS[turn], **style)  # type: ignore[arg-type]
+        lines += axes.plot(time[span], values[source, span], color=COLOURS[turn], **style)  # type: ignore[arg-type]
     axes.axhline(0, color="0.4", linewidth=0.6, zorder=0)
     names = [short(name) for name in one.source.values[shown]]
     axes.legend(

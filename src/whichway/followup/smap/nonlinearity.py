@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from whichway.analysis.clock import Times
 from whichway.core.arrays import Array
 from whichway.core.kernels.localfit import local_forecasts
 from whichway.core.montecarlo import plus_one
@@ -13,8 +14,6 @@ from whichway.followup.smap.states import Layout
 from whichway.followup.smap.surrogates import Gaussian, Transformed
 
 THETAS = np.array([0, 0.5, 1, 2, 4, 8])
-MOST_ROWS = 2000
-"""The cost of a fit grows with the square of its rows, so a longer record is thinned to these."""
 _ROUNDING = 1e-12
 
 
@@ -30,6 +29,7 @@ def against_surrogates(
     channels: Array,
     scales: Array,
     layout: Layout,
+    times: Times,
     targets: list[int],
     surrogates: int,
     seed: int,
@@ -42,7 +42,7 @@ def against_surrogates(
 
     def gains(values: Array) -> Array:
         out = np.zeros(len(channels))
-        for library in layout.libraries(values, targets, max(MOST_ROWS, 2 * layout.least_rows)):
+        for library in layout.libraries(values, targets, layout.most_tested_rows):
             given = library.states, scales, library.futures, library.times, THETAS
             out[library.targets] = _gain(local_forecasts(*given, layout.theiler), library.futures)
         return out[targets]
@@ -54,7 +54,7 @@ def against_surrogates(
 
     observed, p = gains(channels), np.zeros((2, len(targets)))
     for kind in (Gaussian, Transformed):
-        maker = kind(channels, layout.ends)
+        maker = kind(channels, times)
         null = np.array(spread(one, [(maker, i) for i in range(surrogates)], rows=ALWAYS))
         for i, value in enumerate(observed):
             # The largest over the targets corrects for testing them all (Westfall and Young 1993).

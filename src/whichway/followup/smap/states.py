@@ -49,6 +49,11 @@ class Layout:
         """With fewer, some fit would have no more rows than coefficients."""
         return sum(self.m) + 3 + 2 * self.theiler
 
+    @property
+    def most_tested_rows(self) -> int:
+        """A fit costs the square of its rows, so the test thins a longer record to so many."""
+        return max(2000, 2 * self.least_rows)
+
     def libraries(self, channels: Array, targets: list[int], most: int) -> Iterator[Library]:
         """Group the targets by their complete rows, of which up to `most` are kept, evenly."""
         state = [(range(c, c + 1), history("m", m, self.tau)[::-1]) for c, m in enumerate(self.m)]

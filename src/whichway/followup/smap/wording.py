@@ -8,7 +8,6 @@ import xarray as xr
 
 from whichway import __version__
 from whichway.analysis.listing import probability
-from whichway.followup.smap.nonlinearity import MOST_ROWS
 from whichway.reading.names import listed
 
 _MOST_TARGETS = 8
@@ -109,12 +108,14 @@ def methods(dataset: xr.Dataset) -> str:
         "local slopes are the interaction strengths (Deyle et al. 2016)."
     )
     if about["surrogates"]:
-        thinned = f", on {MOST_ROWS:,} evenly spaced rows" * bool(dataset.n.max() > MOST_ROWS)
+        most = about["most_tested_rows"]
+        thinned = f", on {most:,} evenly spaced rows" * bool(dataset.n.max() > most)
         said += (
             " Nonlinearity was tested by the largest standardised fall in squared error from θ = 0"
             f"{thinned}, against {about['surrogates']} phase-randomised surrogates (Prichard and "
-            "Theiler 1994) and as many amplitude-adjusted ones (Theiler et al. 1992), taking the "
-            "larger p-value. The maximum statistic (Westfall and Young 1993) held the error rate "
+            "Theiler 1994) and as many amplitude-adjusted ones (Theiler et al. 1992), which "
+            "kept any trend or cycle. The larger of the two p-values was taken. "
+            "The maximum statistic (Westfall and Young 1993) held the error rate "
             f"over all targets at {about['alpha']:g}."
         )
     return said
