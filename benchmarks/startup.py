@@ -1,4 +1,4 @@
-"""A new Python process that imports whichway and makes one small estimate."""
+"""New Python processes: `whichway analyse` on a small file, and an estimate by each index."""
 
 import os
 import subprocess
@@ -9,6 +9,7 @@ from functools import partial
 from benchmarks.series import INDICES
 from benchmarks.timing import best, duration, header, row
 
+_COMMAND = sys.executable, "-m", "whichway"
 _PROGRAM = """
 import numpy, whichway
 whichway.indices.{}(*numpy.random.default_rng(0).normal(size=(2, 1000)))
@@ -16,10 +17,16 @@ whichway.indices.{}(*numpy.random.default_rng(0).normal(size=(2, 1000)))
 
 
 def run() -> None:
-    header("Index", "First ever", "With a warm cache")
+    header("Job", "First ever", "With a warm cache")
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([*_COMMAND, "simulate"], cwd=folder, check=True, capture_output=True)
+        _time("`whichway analyse sample.csv`", [*_COMMAND, "analyse", f"{folder}/sample.csv"])
     for name in INDICES:
-        with tempfile.TemporaryDirectory() as cache:
-            command = [sys.executable, "-c", _PROGRAM.format(name)]
-            settings = os.environ | {"NUMBA_CACHE_DIR": cache}
-            call = partial(subprocess.run, command, env=settings, check=True, capture_output=True)
-            row(name, duration(best(call, 0, 1)[0]), duration(best(call, 0, 3)[0]))
+        _time(name, [sys.executable, "-c", _PROGRAM.format(name)])
+
+
+def _time(name: str, command: list[str]) -> None:
+    with tempfile.TemporaryDirectory() as cache:
+        settings = os.environ | {"NUMBA_CACHE_DIR": cache}
+        call = partial(subprocess.run, command, env=settings, check=True, capture_output=True)
+        row(name, duration(best(call, 0, 1)[0]), duration(best(call, 0, 3)[0]))

@@ -8,7 +8,7 @@ import pytest
 import whichway as ww
 from whichway.analysis.preparation import prepare
 from whichway.analysis.settings import Settings
-from whichway.inference import stages
+from whichway.inference import dictionary, leastsquares, stages
 from whichway.inference.nodes import WAVE, Node
 from whichway.recording import as_recording
 
@@ -33,6 +33,33 @@ def test_a_map_that_is_fitted_exactly_leaves_no_shape_to_model():
     data = _prepared(*ww.systems.henon_uni(10_000, 0.3))
     assert np.ptp(data.sample(0).weights[100:-100]) > 0.5
     assert _parents(data, 0).shape.model.terms == ()
+
+
+def test_long_columns_are_projected_as_short_ones_are():
+    columns = np.random.default_rng(0).normal(size=(9, 20_001))
+    columns[7] = columns[0] - columns[6]
+    given, q = columns.copy(), np.linalg.qr(np.delete(columns, 7, axis=0).T)[0].T
+    first = leastsquares.orthonormal(columns[:3])
+    second = leastsquares.orthonormal(columns[3:5], first)
+    rest = leastsquares.orthonormal(columns[5:], first, second)
+    assert abs(np.concatenate([first, second, rest]) @ q.T) == pytest.approx(np.eye(8), abs=1e-9)
+    assert abs(leastsquares.extended(first, columns) @ q.T) == pytest.approx(np.eye(8), abs=1e-9)
+    left = leastsquares.residual(columns[8], first, second)
+    assert np.allclose(left, columns[8] - q[:5] @ columns[8] @ q[:5])
+    assert np.array_equal(columns, given)
+
+
+def test_the_screen_for_products_does_not_depend_on_its_stretches(monkeypatch):
+    x, y = np.random.default_rng(0).normal(size=(2, 1500))
+    y[3:] += 0.3 * x[:-3] * x[1:-2] + 0.4 * x[2:-1]
+    search = _parents(_prepared(x, y), 1).mean
+    offered = []
+    for rows in (2048, 100):
+        monkeypatch.setattr(dictionary, "_STRETCH", rows)
+        lines = search.at(search.model.only([term.linear for term in search.model.terms]))
+        offered.append(lines.offers.best(search.log_bars))
+    assert offered[1][0].term.nodes == (Node(0, 2), Node(0, 3))
+    assert [one.score for one in offered[1]] == pytest.approx([one.score for one in offered[0]])
 
 
 def test_a_part_keeps_each_row_with_its_past():

@@ -8,6 +8,7 @@ with like conditions (Runge 2018) keep each one's tie to the conditions and the 
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -141,12 +142,13 @@ class IndexTest:
 
         # Nulls differ little between the sources of a target, so the last one can dismiss a link.
         null = self._last_null
-        if null is None or corrected(null).min() < self.hopeless:
+        if null is None or (p := corrected(null)).min() < self.hopeless:
             self._last_null = null = null_of(_shifts(sources[best], tried.max()))
-        if len(null) < _FIRST_BATCH / 2:
-            self._last_null = None
-            return Evidence(note="the index is undefined on most surrogates")
-        if (p := corrected(null)).min() < self.hopeless and not known:
+            if len(null) < _FIRST_BATCH / 2:
+                self._last_null = None
+                return Evidence(note="the index is undefined on most surrogates")
+            p = corrected(null)
+        if p.min() < self.hopeless and not known:
             local = null_of(
                 _local_permutations(sources[best], means[best], sizes[best], rows.fitted)
             )
@@ -167,18 +169,24 @@ class IndexTest:
 
     def _run(self, source: Array, delay: int, rows: _Rows) -> Result:
         """Entry i of `source` belongs with innovation i, so it moves back by the index's delay."""
-        index, options = self.index, self.given()
+        index, options = self.index, self._options
         lag = index.fixed.get("delay", 1)
         if not index.built_in and "delay" in self.given(delay=delay):
-            lag = options["delay"] = int(delay)
-        state = self.given(condition=rows.state, target_history=0, condition_history=1)
-        if index.built_in and {"condition", "target_history"} <= state.keys():
-            # The innovations have no past to allow for, but a slope may depend on the state.
-            options = state
+            options = options | {"delay": (lag := int(delay))}
+        if "condition" in options:
+            options = options | {"condition": self.state_scale * rows.state}
             if self.state_scale != 1:
-                options |= {"condition": self.state_scale * rows.state, "standardise": False}
                 source = source / (source.std() or 1)
         return index(_rolled(source, -lag), rows.innovations, **options)
+
+    @cached_property
+    def _options(self) -> dict[str, Any]:
+        """The options of every run. One that is to have a condition has a place for it."""
+        state = self.given(condition=None, target_history=0, condition_history=1)
+        if not (self.index.built_in and {"condition", "target_history"} <= state.keys()):
+            return self.given()
+        # The innovations have no past to allow for, but a slope may depend on the state.
+        return state | ({} if self.state_scale == 1 else {"standardise": False})
 
     def _null(
         self,

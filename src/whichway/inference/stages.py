@@ -58,8 +58,10 @@ def _part(sample: Sample, response: Array, rows: int) -> tuple[Sample, Array]:
     """About so many of the rows, in stretches that start at the same places for any number."""
     timeline, used = sample.timeline, np.flatnonzero(sample.weights)
     chosen, kept = np.zeros((2, timeline.size), bool)
-    for stretch in np.array_split(used, _STRETCHES):
-        first, last = stretch[0], stretch[: -(-rows // _STRETCHES)][-1]
+    # Targets with different gaps must share rows, to be compared within one step.
+    starts = np.searchsorted(used, np.arange(1, _STRETCHES) * timeline.size // _STRETCHES)
+    for span in filter(len, np.split(used, starts)):
+        first, last = span[0], span[(len(span) * rows - 1) // len(used)]
         chosen[first : last + 1] = kept[max(first - timeline.reach, 0) : last + 1] = True
     shorter, entries = timeline.part(kept)
     weights = (sample.weights * chosen)[entries]
