@@ -58,7 +58,7 @@ class _Rows:
         self._kept = slice(-(most or 0), None)
         self.rows, self.fitted, left = rows[self._kept], fitted[self._kept], left[self._kept]
         self.innovations = left / (left.std() or 1) if len(left) else left
-        self.state = _rolled(self.fitted / (self.fitted.std() or 1), -1) if len(left) else left
+        self.state = self.fitted / (self.fitted.std() or 1) if len(left) else left
         values = design.timeline.values(Node(target, 0))[0, self.rows]
         if np.unique(values, return_counts=True)[1].max(initial=0) > max(_TIED * len(values), 1):
             self.innovations = self.innovations + _BLUR * own_noise(left, seed)
@@ -173,11 +173,17 @@ class IndexTest:
         lag = index.fixed.get("delay", 1)
         if not index.built_in and "delay" in self.given(delay=delay):
             options = options | {"delay": (lag := int(delay))}
+        innovations, state = rows.innovations, rows.state
+        if index.built_in and "order" in {*index.options, *index.fixed}:
+            # A pattern holds earlier innovations too, and a driven source knows those. In a random
+            # order, a row's neighbours are strangers to it.
+            order = np.random.default_rng(self.options["seed"]).permutation(len(source))
+            source, innovations, state = source[order], innovations[order], state[order]
         if "condition" in options:
-            options = options | {"condition": self.state_scale * rows.state}
+            options = options | {"condition": self.state_scale * _rolled(state, -1)}
             if self.state_scale != 1:
                 source = source / (source.std() or 1)
-        return index(_rolled(source, -lag), rows.innovations, **options)
+        return index(_rolled(source, -lag), innovations, **options)
 
     @cached_property
     def _options(self) -> dict[str, Any]:
