@@ -37,6 +37,12 @@ def report_failures():
         logger.warning("\n  ".join(["Plug-ins raised errors:", *lines]))
 
 
+def report_findings():
+    if any(job.name == "batch" for job in workflow.dag.finished_jobs):
+        findings = Path(FINDINGS).read_text(encoding="utf-8")
+        logger.warning(f"{findings}The report is {BATCH}/report.html")
+
+
 onstart:
     try_new_plugins()
     plan("").remove_abandoned_series()
@@ -44,6 +50,7 @@ onstart:
 
 onsuccess:
     report_failures()
+    report_findings()
 
 
 onerror:

@@ -40,6 +40,8 @@ properties:
   scorecard: {type: object}
   # Checked against networks.schema.yaml.
   networks: {type: object}
+  # Checked against batch.schema.yaml.
+  batch: {type: object}
   tende:
     type: object
     additionalProperties: false

@@ -14,6 +14,9 @@ from whichway.cli.terminal import plain_errors
 
 _PACKAGE = Path(__file__).parents[1]
 
+Cores = Annotated[str | None, option("Machine", "How many to use. Default: all.", metavar="N")]
+Slurm = Annotated[bool, option("Machine", "Submit the jobs to a SLURM cluster.", "--slurm")]
+
 
 class PassingOn(TyperCommand):
     """Leaves unknown options to Snakemake, and reads `--configfile A B` as Snakemake does."""
@@ -34,9 +37,9 @@ def reproduce(
         list[str] | None,
         typer.Argument(
             metavar="[TARGETS] [SNAKEMAKE OPTIONS]",
-            help="all (the default), cubes, scorecard, audit, calibration, networks, codecheck, "
-            "tende, or files under results/. Options such as --dry-run, --config and --report "
-            "follow them.",
+            help="all (the default), cubes, scorecard, audit, calibration, "
+            "followup_calibration, networks, codecheck, tende, or files under results/. Options "
+            "such as --dry-run, --config and --report follow them.",
             show_default=False,
         ),
     ] = None,
@@ -46,18 +49,22 @@ def reproduce(
     configfile: Annotated[
         list[Path] | None, configfile_option("Study", "Merged, in order, over the study.")
     ] = None,
-    cores: Annotated[
-        str | None, option("Machine", "How many to use. Default: all.", metavar="N")
-    ] = None,
-    slurm: Annotated[
-        bool, option("Machine", "Submit the jobs to a SLURM cluster.", "--slurm")
-    ] = False,
+    cores: Cores = None,
+    slurm: Slurm = False,
 ) -> None:
     """Run the paper's experiments, with any plug-ins, and write ./results."""
-    # A wheel carries the workflow within the package; an editable install finds the checkout's.
-    root = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parents[1]
-    snakefile, profiles = root / "workflow/Snakefile", root / "workflow/profiles"
-    files = [root / "config/quick.yaml"] * quick + (configfile or [])
+    files = [shipped("config/quick.yaml")] * quick + (configfile or [])
+    run_workflow(files, arguments or [], cores, slurm)
+
+
+def shipped(name: str) -> Path:
+    """A wheel carries the workflow within the package; an editable install finds the checkout's."""
+    return (_PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parents[1]) / name
+
+
+def run_workflow(files: list[Path], arguments: list[str], cores: str | None, slurm: bool) -> None:
+    """Become Snakemake, with these config files and further arguments."""
+    snakefile, profiles = shipped("workflow/Snakefile"), shipped("workflow/profiles")
     with plain_errors():
         for file in (snakefile, *files):
             file.open().close()
@@ -67,7 +74,7 @@ def reproduce(
     command += ["--profile", str(profiles / "slurm")] if slurm else []
     command += ["--cores", cores or "all"] if cores or not slurm else []
     command += ["--workflow-profile", str(profiles / "default"), "--snakefile", str(snakefile)]
-    command += arguments or []
+    command += arguments
     if sys.platform == "win32":
         # There, execv starts a new process and ends this one with status 0.
         raise typer.Exit(subprocess.call(command))

@@ -1,0 +1,247 @@
+"""What one recording says of each link, in measures whose mean does not depend on its length.
+
+A *correlation* is that of the target with a source's innovation at one delay, given the rest of the
+target's model, as Fisher's z. The half-panel jackknife removes its bias of order 1 / n (Dhaene and
+Jochmans 2015). A *strength* is half the sum of such correlations' squares, which is the transfer
+entropy of a weak Gaussian link. Each square is the product of estimates from two halves of the
+rows, so with no link it is symmetric about 0, and not inflated by noise.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from whichway.analysis.autoregression import Lagged
+from whichway.core.arrays import Array
+from whichway.followup.compare.models import Column, Laid
+from whichway.followup.parts import lag_matrix
+from whichway.inference.dictionary import delay_shares
+
+# Enough lags to take a trend and a rhythm out of a source. What is left need not be quite white.
+_FILTER_LAGS = 3
+# Strengths are summed up to these delays, and up to the longest.
+_REACHES = (1, 3, 8)
+# A link through a slow series is spread over delays, which are summed with this factor for each.
+_FADING = 0.8
+# Halves alternate in blocks of at most this many rows, and each fit needs so many rows to spare.
+_LONGEST_BLOCK, _SPARE_ROWS = 50, 8
+_CHUNK_CELLS = 2**22
+# Rows fall in four cells: early or late, and in odd or even blocks. The fits take these.
+_FITS = np.array([[1, 1, 1, 1], [1, 1, 0, 0], [0, 0, 1, 1], [1, 0, 1, 0], [0, 1, 0, 1]], float)
+
+
+class Measure(NamedTuple):
+    """A number for each link. `delay` is the one that it concerns, or the longest."""
+
+    name: str
+    share: float
+    delay: int
+    curved: bool = False
+    strength: bool = False
+
+
+def measures(delays: range, curved: bool) -> list[Measure]:
+    """The measures in the order of `_measured`, with shares of a link's error rate."""
+    shares, reaches = delay_shares(len(delays)), [delays[one - 1] for one in _reaches(len(delays))]
+    at = list(zip(shares.tolist(), delays, strict=True))
+    found = [Measure("correlation", 0.5 * share, delay) for share, delay in at]
+    found += [Measure("summed correlation", 0.05, delays[-1])]
+    found += [Measure("strength", 0.25 / len(reaches), one, False, True) for one in reaches]
+    if curved:
+        found += [Measure("correlation of the square", 0.1 * share, one, True) for share, one in at]
+        found += [
+            Measure("curved strength", 0.1 / len(reaches), one, True, True) for one in reaches
+        ]
+    whole = sum(one.share for one in found)
+    return [one._replace(share=one.share / whole) for one in found]
+
+
+def _reaches(count: int) -> list[int]:
+    return [*(one for one in _REACHES if one < count), count]
+
+
+def _measured(z: Array) -> Array:
+    """The measures, along the last axis, from correlations by fit, ..., delay and feature."""
+    signed, squares = 2 * z[0] - (z[1] + z[2]) / 2, np.cumsum(z[3] * z[4], axis=-2) / 2
+    count = z.shape[-2]
+    squares, lines = squares[..., np.array(_reaches(count)) - 1, :], signed[..., 0]
+    found = [lines, lines @ _FADING ** np.arange(count)[:, None], squares[..., 0]]
+    if z.shape[-1] > 1:
+        found += [signed[..., 1], squares[..., 1:].sum(axis=-1)]
+    return np.concatenate(found, axis=-1)
+
+
+class Estimates(NamedTuple):
+    """By source and target. `links` and `leads` have a last axis of measures.
+
+    `leads` measures how far the cross-correlation is from symmetric, as `links` does with lines,
+    and `together` is the strength of the dependence within one step. `rows` are each target's.
+    """
+
+    links: Array
+    leads: Array
+    together: Array
+    rows: Array
+
+
+def estimates(laid: Laid, models: Sequence[Sequence[Column]], delays: range) -> Estimates:
+    """Fit each target's model to one recording. What cannot be estimated is NaN."""
+    timeline, count, width = laid.timeline, len(models), laid.features.shape[1]
+    innovations, common = _innovations(laid, count)
+    terms, seen = (
+        lag_matrix(one, laid.reach, delays)
+        for one in (
+            np.nan_to_num(innovations).reshape(count * width, -1),
+            innovations[:, 0] < np.inf,
+        )
+    )
+    cells, clock = _cells(laid), timeline.vector(laid.recording.clock)
+    z = np.full((len(_FITS), count, count, len(delays), width), np.nan)
+    masks = np.array([laid.rows(target, columns) for target, columns in enumerate(models)], float)
+    designs = [[(target, 0, 0), *columns] for target, columns in enumerate(models)]
+    # Targets are taken a few at a time, which shares the gathering of the terms among them.
+    most = len(clock) + max(map(len, designs))
+    batch = max(_CHUNK_CELLS // (most * max(timeline.size, terms.shape[1])), 1)
+    for first in range(0, count, batch):
+        targets = range(first, min(first + batch, count))
+        blocks = [
+            np.concatenate([[laid.column(*one) for one in designs[target]], clock]) * masks[target]
+            for target in targets
+        ]
+        products, sizes, known = _sums(np.concatenate(blocks), masks[targets], terms, seen, cells)
+        crosses = np.split(products, np.cumsum([len(one) for one in blocks])[:-1], axis=1)
+        for place, target in enumerate(targets):
+            parts = [blocks[place][:, rows] for rows in cells]
+            grams = np.tensordot(_FITS, [one @ one.T for one in parts], 1)
+            rows = _FITS @ [masks[target, one].sum() for one in cells]
+            shape = len(_FITS), -1, len(delays), count, width
+            cross, size = crosses[place].reshape(shape), sizes[:, place].reshape(shape)
+            share = known[:, place].reshape(*shape[:-1], 1) / np.maximum(rows, 1)[:, *[None] * 4]
+            owners = np.array([one.series for one in models[target]] + [-1] * len(clock))
+            parents = sorted({*owners.tolist()} & {*range(count)} - {target})
+            others = [one for one in range(count) if one not in parents]
+            for sources in (others, *([one] for one in parents)):
+                kept = np.flatnonzero(np.append(True, (owners != sources[0]) | (sources is others)))
+                z[:, sources, target] = _correlations(
+                    grams[:, kept][:, :, kept], cross[:, kept][:, :, :, sources],
+                    size[:, :, :, sources], share[:, :, :, sources], rows,
+                )  # fmt: skip
+    lacking = ~laid.usable[:count]
+    z[:, lacking] = z[:, :, lacking] = z[:, range(count), range(count)] = np.nan
+    leads, together = _symmetry(laid, common, innovations[:, 0], cells, delays)
+    return Estimates(_measured(z), leads, together, masks.sum(axis=1).astype(int))
+
+
+def averaged(pieces: Sequence[Estimates]) -> Estimates:
+    """A recording's estimates from those of its pieces. A row that two share is counted twice."""
+
+    def mean(values: Sequence[Array]) -> Array:
+        known = np.isfinite(values).sum(axis=0)
+        return np.nansum(values, axis=0) / np.where(known, known, np.nan)
+
+    links, leads, together, rows = zip(*pieces, strict=True)
+    return Estimates(mean(links), mean(leads), mean(together), np.sum(rows, axis=0))
+
+
+def _innovations(laid: Laid, count: int) -> tuple[Array, Array]:
+    """Each feature less what its own past predicts; and the values under one filter for all.
+
+    They are laid out as the features are, with NaN where they are unknown.
+    """
+    timeline, times = laid.timeline, laid.recording.times
+    order, at = int(np.clip(times.typical // 8, 1, _FILTER_LAGS)), timeline.places + laid.reach
+    values = np.where(timeline.observed[:count, None], laid.features[:count], np.nan)[..., at]
+    out, common = np.full((2, *laid.features[:count].shape), np.nan)
+    pasts, gram = {}, np.zeros((order + 1, order + 1))
+    for series in np.flatnonzero(laid.usable[:count]):
+        rows = Lagged(values[series, 0], times.positions, order, exactly=True).rows
+        lags = values[series][:, rows - np.arange(order + 1)[:, None]]
+        grams = lags @ lags.mT
+        out[series][:, at[rows]] = (_filter(grams)[:, None] @ lags)[:, 0]
+        pasts[series], gram = (rows, lags[0]), gram + grams[0]
+    for series, (rows, lags) in pasts.items():
+        common[series, 0, at[rows]] = _filter(gram) @ lags
+    return out, common[:, 0]
+
+
+def _filter(grams: Array) -> Array:
+    """The weights of a value and its lags that give an autoregression's error."""
+    past = grams[..., 1:, 1:] + 1e-9 * np.eye(grams.shape[-1] - 1)
+    weights = np.linalg.solve(past, grams[..., 1:, :1])[..., 0]
+    return np.concatenate([np.ones_like(weights[..., :1]), -weights], axis=-1)
+
+
+def _cells(laid: Laid) -> list[Array]:
+    """The places of each of the four cells of rows."""
+    times, known = laid.recording.times, np.isfinite(laid.recording.values).any(axis=0)
+    counted = np.cumsum(known & laid.recording.where)
+    late = counted > counted[-1] / 2
+    # Rows at one position share the noise of the course that was subtracted, so they stay together.
+    block = min(times.typical // 8, _LONGEST_BLOCK)
+    odd = (times.positions // block if block else times.trials) % 2
+    return [laid.timeline.places[2 * late + odd == cell] for cell in range(4)]
+
+
+def _sums(
+    columns: Array, masks: Array, terms: Array, seen: Array, cells: list[Array]
+) -> list[Array]:
+    """For each fit: the terms' products with `columns`, and their squares and count by mask."""
+    shapes = (
+        (len(columns), terms.shape[1]),
+        (len(masks), terms.shape[1]),
+        (len(masks), seen.shape[1]),
+    )
+    sums, step = [np.zeros((4, *shape)) for shape in shapes], max(_CHUNK_CELLS // terms.shape[1], 1)
+    for cell, places in enumerate(cells):
+        for start in range(0, len(places), step):
+            rows = places[start : start + step]
+            some = terms[rows]
+            sums[0][cell] += columns[:, rows] @ some
+            sums[1][cell] += masks[:, rows] @ some**2
+            sums[2][cell] += masks[:, rows] @ (1.0 * seen[rows])
+    return [np.tensordot(_FITS, one, 1) for one in sums]
+
+
+def _correlations(grams: Array, cross: Array, sizes: Array, share: Array, rows: Array) -> Array:
+    """Fisher's z of the first column with each term, given the others, by fit, source and delay.
+
+    An unknown innovation counts as 0, and the `share` that is known makes up for that.
+    """
+    given = grams[:, 1:, 1:]
+    if (rows - np.count_nonzero(given.diagonal(0, 1, 2), axis=1)).min() < _SPARE_ROWS:
+        return np.full(sizes[:, 0].swapaxes(1, 2).shape, np.nan)
+    # The ridge lets columns repeat each other, as a slow clock's do in half of the rows.
+    turns = np.linalg.inv(
+        np.linalg.cholesky(given + np.eye(given.shape[1]) * (1e-9 * given + 1e-12))
+    )
+    flat, sizes = cross.reshape(*cross.shape[:2], -1), sizes[:, 0]
+    along, slopes = turns @ flat[:, 1:], turns @ grams[:, 1:, :1]
+    spare = sizes - np.square(along).sum(axis=1).reshape(sizes.shape)
+    left = grams[:, 0, 0] - np.square(slopes).sum(axis=(1, 2)) + 1e-12 * rows
+    scale = np.where(spare > 1e-7 * sizes + 1e-9, spare, np.inf) * left[:, None, None, None]
+    r = (flat[:, 0] - (slopes.mT @ along)[:, 0]).reshape(sizes.shape) / np.sqrt(abs(scale))
+    r /= np.sqrt(np.maximum(share[:, 0], 0.1))
+    return np.arctanh(r.clip(-0.999, 0.999)).swapaxes(1, 2)
+
+
+def _symmetry(
+    laid: Laid, common: Array, innovations: Array, cells: list[Array], delays: range
+) -> tuple[Array, Array]:
+    """The `leads` and `together` of `Estimates`. See `inference.symmetry`."""
+
+    def products(series: Array, lags: Sequence[int]) -> Array:
+        """Cross-correlations by fit, source, target and lag."""
+        known = np.isfinite(series).sum(axis=1, keepdims=True)
+        series = np.nan_to_num(series)
+        series = series / np.sqrt(
+            np.square(series).sum(axis=1, keepdims=True) / (known + 1) + 1e-30
+        )
+        at = [rows + laid.reach for rows in cells]
+        sums = [[series[:, rows - lag] @ series[:, rows].T for lag in lags] for rows in at]
+        rows = np.maximum(_FITS @ [len(one) for one in cells], 1)
+        return np.moveaxis(np.tensordot(_FITS / rows[:, None], sums, 1), 1, -1)
+
+    lagged, within = products(common, delays), products(innovations, [0])[..., 0]
+    leads = _measured((lagged - lagged.swapaxes(1, 2))[..., None])
+    return leads, within[3] * within[4] / 2

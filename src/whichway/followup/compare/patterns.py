@@ -1,0 +1,83 @@
+"""What recordings have in common. A pattern too faint to be found in one adds up over many."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from whichway.analysis import trials
+from whichway.analysis.autoregression import z_scores
+from whichway.analysis.background import NOTHING_LEFT
+from whichway.analysis.clock import Clock, Cycle, Times
+from whichway.analysis.preparation import Prepared
+from whichway.core.arrays import Array
+from whichway.followup import trialwise
+
+# A course is subtracted if any series shows one at this level, over all series.
+_COURSE_LEVEL = 0.05
+# Chance finds one period in a smaller share of the recordings than this.
+_SHOWING = 0.1
+
+
+def without_course(recordings: list[Prepared]) -> list[Prepared]:
+    """The recordings less the course that all their trials share, or none if they share none."""
+    lengths = [one.times.length for one in recordings]
+    times = Times(np.cumsum(np.concatenate([one.times.lengths for one in recordings])), None)
+
+    def joined(name: Hashable) -> Array:
+        return np.concatenate(
+            [
+                z_scores(one.raw[one.names.index(name)])
+                if name in one.names
+                else np.full(one.times.length, np.nan)
+                for one in recordings
+            ]
+        )
+
+    series = {name: joined(name) for one in recordings for name in one.names}
+    if min(trials.course_p(one, times) for one in series.values()) * len(series) > _COURSE_LEVEL:
+        return []
+    gains, parts = trialwise.gains_vary(list(series.values()), times), {}
+    where, cuts = np.concatenate([one.where for one in recordings]), np.cumsum(lengths)[:-1]
+    for name, values in series.items():
+        left = less_course(values, times)
+        if gains and np.nanvar(left) > NOTHING_LEFT:
+            course = trials.means(values, times.positions)
+            left, settled = trialwise.without_own_parts(left, times, course)
+            where &= settled
+        parts[name] = np.split(left.round(12), cuts)
+    return [
+        replace(one, raw=[parts[name][place] for name in one.names], where=own)
+        for place, (one, own) in enumerate(zip(recordings, np.split(where, cuts), strict=True))
+    ]
+
+
+def less_course(values: Array, times: Times) -> Array:
+    """Each sample less the mean at its position, scaled to keep its variance. One alone is lost."""
+    counts = np.bincount(times.positions, ~np.isnan(values))[times.positions]
+    counts[counts < 2] = np.nan
+    return (values - trials.means(values, times.positions)) * np.sqrt(counts / (counts - 1))
+
+
+def shared_cycles(clocks: Sequence[tuple[Clock, int]]) -> list[Cycle]:
+    """The cycles that several recordings of these lengths show, the commonest first."""
+    kinds: list[list[tuple[Cycle, int]]] = []
+    # The longest recordings know a period best.
+    for clock, length in sorted(clocks, key=lambda one: -one[1]):
+        for cycle in clock.cycles:
+            like = (kind for kind in kinds if _alike(kind[0][0], cycle, length))
+            if (kind := next(like, None)) is None:
+                kinds.append(kind := [])
+            kind.append((cycle, length))
+    shared, least = [], max(2, _SHOWING * len(clocks))
+    for kind in sorted((kind for kind in kinds if len(kind) >= least), key=lambda kind: -len(kind)):
+        counts = np.bincount([k for cycle, _ in kind for k in cycle.harmonics])
+        harmonics = np.flatnonzero(counts >= min(least, counts.max()))
+        period = float(np.median([cycle.period for cycle, _ in kind]))
+        shared.append(Cycle(period, tuple(harmonics.tolist()), name=kind[0][0].name))
+    return shared
+
+
+def _alike(a: Cycle, b: Cycle, length: int) -> bool:
+    """Whether two periods part by under half a turn in `length`."""
+    return a.name == b.name and abs(length / a.period - length / b.period) < 0.5

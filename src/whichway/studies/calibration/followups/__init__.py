@@ -1,0 +1,1 @@
+"""The error rates of `over_time` and `compare`."""

@@ -1,0 +1,173 @@
+"""Groups of recordings whose links are known, and what `compare` claims of them."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from whichway.core.arrays import Array
+from whichway.studies.calibration.followups.parts import (
+    evoked,
+    mixed,
+    named,
+    pair,
+    remembering,
+    season,
+)
+from whichway.studies.calibration.scenarios import SCENARIOS as SINGLE
+from whichway.studies.calibration.scenarios.parts import with_gaps
+from whichway.studies.sweep import Outcome
+
+Make = Callable[[Generator, int], Array]
+SHORT, LONG = 150, 900
+
+
+class Groups(NamedTuple):
+    """Two groups. `make` gives a recording of a length, and `second` one of the second group.
+
+    `links` hold in both groups, unless x → y `differs`.
+    """
+
+    description: str
+    make: Make
+    links: tuple[str, ...] = ()
+    second: Make | None = None
+    differs: bool = False
+    sizes: tuple[int, int] = (15, 15)
+    lengths: tuple[int, int] = (SHORT, LONG)
+
+
+def _coupled(mean: float, sd: float = 0.0, **options: Any) -> Make:
+    return lambda random, n: pair(random, n, random.normal(mean, sd), **options)
+
+
+def _seasonal(coupling: float, size: float) -> Make:
+    return lambda random, n: pair(random, n, coupling) + season(random, n, 12, size)
+
+
+def _in_trials(coupling: float, gains: float = 0.0) -> Make:
+    return lambda random, n: (
+        pair(random, (n // 30, 60), coupling) + evoked(random, n // 30, 60, gains)
+    )
+
+
+def _one_stimulus(random: Generator, n: int) -> Array:
+    film = np.random.default_rng(0).normal(size=LONG + 2)
+    return pair(random, n) + random.normal(1, 0.3) * np.array([film[2 : n + 2], film[:n]])
+
+
+def _varied(size: float) -> Make:
+    def make(random: Generator, n: int) -> Array:
+        return pair(random, n, random.choice([-size, size]), delay=int(random.integers(1, 6)))
+
+    return make
+
+
+def _weak_driver(random: Generator, n: int) -> Array:
+    z, x = pair(random, n, 0.8)
+    return np.array([x, remembering(0.12 * np.roll(z, 3) + random.normal(size=n), 0.3 + 0 * z), z])
+
+
+def _skewed(random: Generator, n: int) -> Array:
+    return pair(random, n, min(random.lognormal(-2, 1), 1.5))
+
+
+_XY, _EQUAL = ("xy",), (300, 300)
+SCENARIOS = {
+    "null": Groups("AR(0.5) pairs", pair),
+    "null_many": Groups(
+        "The same, 60 and 60, of 60 and 300 rows", pair, sizes=(60, 60), lengths=(60, 300)
+    ),
+    "slow": Groups("AR(0.98) pairs", _coupled(0, memory=0.98)),
+    "walks": Groups("Random walks", _coupled(0, memory=1.0)),
+    "tails": Groups("Heavy tails", _coupled(0, tails=2)),
+    "memories": Groups(
+        "Memory 0.9 against 0.1", _coupled(0, memory=0.9), (), _coupled(0, memory=0.1)
+    ),
+    "season": Groups("A season", _seasonal(0, 2)),
+    "faint_season": Groups("A season too faint for the short recordings", _seasonal(0, 0.4)),
+    "evoked": Groups("Trials with an evoked response", _in_trials(0)),
+    "evoked_gains": Groups("The same, of varying size", _in_trials(0, 0.5)),
+    "stimulus": Groups("One stimulus for all recordings", _one_stimulus),
+    "mixture": Groups("Mixtures of two signals", mixed),
+    "same": Groups("The same link in all", _coupled(0.5), _XY),
+    "same_many": Groups(
+        "The same, 60 and 60, of 60 and 300 rows",
+        _coupled(0.5),
+        _XY,
+        sizes=(60, 60),
+        lengths=(60, 300),
+    ),
+    "same_slow": Groups("The same link, AR(0.95)", _coupled(0.3, memory=0.95), _XY),
+    "same_season": Groups("The same link, a season", _seasonal(0.5, 2), _XY),
+    "same_evoked": Groups("The same link, an evoked response", _in_trials(0.4, 0.5), _XY),
+    "same_square": Groups("The same square", _coupled(0.4, through=np.square), _XY),
+    "same_gaps": Groups(
+        "The same link, 20% gaps in one group",
+        _coupled(0.5),
+        _XY,
+        lambda random, n: with_gaps(random, pair(random, n, 0.5)),
+    ),
+    "same_gains": Groups(
+        "The same link, other units in one group",
+        _coupled(0.5),
+        _XY,
+        lambda random, n: pair(random, n, 0.5) * np.array([[30], [0.1]]),
+    ),
+    "same_small": Groups(
+        "The same link, 6 short and 30 long", _coupled(0.4, 0.05), _XY, sizes=(6, 30)
+    ),
+    "same_skewed": Groups("Skewed sizes of link, 8 and 30", _skewed, _XY, sizes=(8, 30)),
+    "same_varied": Groups("Links of either sign, at delays 1 to 5", _varied(0.5), _XY),
+    "weak_driver": Groups("A common driver, weak on one side", _weak_driver, ("zx", "zy")),
+    "stronger": Groups(
+        "0.2 against 0.4", _coupled(0.2, 0.08), _XY, _coupled(0.4, 0.08), True, (20, 20), _EQUAL
+    ),
+    "unequal": Groups(
+        "0.5 in the short against 0.25", _coupled(0.5, 0.08), _XY, _coupled(0.25, 0.08), True
+    ),
+    "varied": Groups(
+        "None against either sign and any delay", pair, _XY, _varied(0.4), True, lengths=_EQUAL
+    ),
+    "square": Groups(
+        "None against a square", pair, _XY, _coupled(0.2, through=np.square), True, lengths=_EQUAL
+    ),
+    "few": Groups(
+        "None against 0.5, in 6 and 6", pair, _XY, _coupled(0.5, 0.05), True, (6, 6), _EQUAL
+    ),
+}
+
+
+def claims(scenario: str, random: Generator) -> Outcome:
+    """Whether any link or difference was claimed falsely, and whether the truth was found.
+
+    A scenario of `analyse` gives two groups of ten, of which the first keeps half of its rows.
+    """
+    from whichway.followup.compare import compare  # Slow to import.
+
+    if scenario in SCENARIOS:
+        _, make, links, second, differs, sizes, lengths = SCENARIOS[scenario]
+        groups = {
+            name: [named(maker(random, length)) for _ in range(size)]
+            for name, maker, size, length in zip(
+                "ab", (make, second or make), sizes, lengths, strict=True
+            )
+        }
+        found = compare(groups)
+    else:
+        plain, differs = SINGLE[scenario.removeprefix("analyse_")], False
+        links = tuple(way for way in ("xy", "yx") if getattr(plain, way))
+        drawn = [plain.arguments(random) for _ in range(20)]
+        tables = [one.pop("data") for one in drawn]
+        halves = [{k: v[: max(len(v) // 2, 50)] for k, v in one.items()} for one in tables[:10]]
+        found = compare({"a": halves, "b": tables[10:]}, **drawn[0])
+    names = found.source.values.tolist()
+    false, different = found.link.values.copy(), found.differs.values.copy()
+    ways = [tuple(map(names.index, way)) for way in links]
+    right = all(false[way].any() for way in ways) if ways else np.nan
+    for way in ways:
+        false[way] = False
+    if differs:
+        right, different[0, 1] = different[0, 1], False
+    return {"false_link": false.any(), "false_difference": different.any(), "found": right}
