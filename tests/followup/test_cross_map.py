@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 import whichway as ww
 from whichway.cli.cross_map import cross_map as command
 from whichway.followup import results
-from whichway.followup.cross_map import cross_map
+from whichway.followup.cross_map import cross_map, wording
 
 
 def delayed_logistic(T, delay):
@@ -32,6 +32,14 @@ def test_the_sign_of_the_peak_tells_a_driver_from_its_follower():
     curve = ww.indices.ccm_lags(frame["x"], frame["y"])
     np.testing.assert_allclose([found.skill[0, 1], found.skill[1, 0]], [curve.xy, curve.yx])
     assert found.m.values.tolist() == [curve.m_yx, curve.m_xy]
+
+
+def test_a_peak_as_broad_as_the_state_is_not_read_as_a_lead():
+    x, noise = np.random.default_rng(0).normal(size=(2, 1003))
+    found = cross_map({"x": x[3:], "y": x[:-3] + 0.3 * noise[3:]}, m=5)
+    np.testing.assert_array_equal(found.low_delay, [[np.nan, 3], [-3, np.nan]])
+    np.testing.assert_array_equal(found.high_delay, [[np.nan, 7], [1, np.nan]])
+    assert "would fit y → x" not in " ".join(wording.sentences(found))
 
 
 def test_too_little_is_refused_by_name():

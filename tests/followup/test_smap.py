@@ -92,6 +92,16 @@ def test_linear_series_are_seldom_called_nonlinear():
     assert claims <= 4
 
 
+def test_a_season_is_no_nonlinearity_on_either_scale():
+    claims = 0
+    for seed in range(20):
+        values = np.array(ww.systems.linear(200, 0.5, seed=seed))
+        values += 2 * np.sin(2 * np.pi * np.arange(200) / 12 + [[0], [1]])
+        x, y = values if seed % 2 else np.exp(values / 2)
+        claims += ww.smap({"x": x, "y": y}, surrogates=19, seed=seed).nonlinear.any().item()
+    assert claims <= 3
+
+
 @pytest.mark.parametrize("kind", [Gaussian, Transformed])
 def test_surrogates_keep_gaps_and_lagged_correlations(kind):
     x = np.random.default_rng(0).normal(size=2001)
@@ -136,7 +146,7 @@ def test_a_target_is_the_same_alone_in_any_units_and_on_any_threads():
 
 
 def test_a_lone_series_has_the_dimension_that_simplex_finds():
-    found = ww.smap({"x": ww.systems.henon_uni(300, 0)[0]}, surrogates=0)
+    found = ww.smap(pd.Series(ww.systems.henon_uni(300, 0)[0]), surrogates=0)
     assert found.lag.values.tolist() == [0, 1]
     assert found.coefficient_by_lag.sel(lag=1).median() == pytest.approx(0.3, abs=0.05)
 

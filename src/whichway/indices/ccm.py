@@ -54,7 +54,7 @@ def ccm(
 
     `xy` is no evidence of direction where the series are noisy, one follows the other closely, or
     both follow a season. If y is a noisy copy of white noise x three steps later, m = 5 gives an
-    `xy` of 0 and a large `yx`: x's states hold y's value, and y's are too old to hold x's.
+    `xy` near 0 and a large `yx`: x's states hold y's value, and y's are too old to hold x's.
     `ccm_lags` shows which series comes first.
 
     Parameters

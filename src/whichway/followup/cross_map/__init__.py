@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
+from whichway.core.arrays import Array
 from whichway.core.embedding import step
 from whichway.core.progress import Report
 from whichway.followup import results
@@ -17,6 +18,7 @@ from whichway.reading.options import Missing
 from whichway.recording import as_recording
 
 MOST_SERIES = 200
+_PEAK = ("best_skill", "best_delay", "low_delay", "high_delay")
 
 
 def cross_map(
@@ -57,7 +59,8 @@ def cross_map(
     -------
     xarray.Dataset
         `skill(source, target, delay)` is the correlation of the source and its estimate.
-        `best_delay` and `best_skill` give each curve's peak, and `m(target)` the dimensions.
+        `best_delay` and `best_skill` give each curve's peak, and `low_delay` and `high_delay`
+        how far it reaches within two standard errors. `m(target)` has the dimensions.
 
     Examples
     --------
@@ -77,6 +80,7 @@ def cross_map(
     lengths = series.dimensions(m, tau, 1, theiler)
 
     skill = np.full((series.count, series.count, len(steps)), np.nan)
+    peaks = np.full((4, series.count, series.count), np.nan)
     pairs, notes = list(combinations(range(series.count), 2)), []
     for done, pair in enumerate(pairs, 1):
         for source, target in (pair, pair[::-1]):
@@ -85,18 +89,17 @@ def cross_map(
             skill[source, target] = curve.xy
             if curve.note:
                 notes.append(f"{series.names[source]} → {series.names[target]}: {curve.note}.")
+            else:
+                peaks[:, source, target] = _peak(steps, curve.xy, curve.n)
         if progress:
             progress(done, len(pairs))
-    peaks = np.fmax.reduce(skill, axis=2)
     if np.isnan(peaks).all():
         raise ValueError(f"no pair can be cross mapped. {notes[0]}")
 
-    best = np.where(np.isnan(peaks), np.nan, steps[(skill == peaks[..., None]).argmax(axis=2)])
     names, both = series.labels(range(series.count)), ("source", "target")
     variables = {
         "skill": ((*both, "delay"), skill),
-        "best_delay": (both, best),
-        "best_skill": (both, peaks),
+        **{name: (both, one) for name, one in zip(_PEAK, peaks, strict=True)},
         "m": ("target", lengths),
     }
     return results.stamp(
@@ -104,3 +107,14 @@ def cross_map(
         notes=[*series.notes, *notes], m_by_simplex=auto, tau=tau, theiler=theiler,
         step=recording.step,
     )  # fmt: skip
+
+
+def _peak(delays: Array, skills: Array, rows: int) -> tuple[float, int, int, int]:
+    """The highest skill, its delay, and the ends of the stretch that chance could make the highest.
+
+    A peak can be as broad as a state, and its top is then anywhere.
+    """
+    top = int(np.nanargmax(skills))
+    lower = np.flatnonzero(~(skills >= skills[top] - 2 * (1 - skills[top] ** 2) / np.sqrt(rows)))
+    before, after = lower[lower < top].max(initial=-1), lower[lower > top].min(initial=len(skills))
+    return skills[top], delays[top], delays[before + 1], delays[after - 1]

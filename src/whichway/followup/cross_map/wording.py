@@ -14,24 +14,27 @@ def sentences(dataset: xr.Dataset) -> list[str]:
     said = [_peak(row, dataset) for row in table(dataset).head(_MOST_SENTENCES).itertuples()]
     return [
         *said,
-        "These curves are no test. Unrelated series have peaks too, a shared cycle raises them, "
-        "and a peak can be as broad as the target's state.",
+        "These curves are no test. Unrelated series have peaks too, and shared cycles raise them.",
     ]
 
 
 def _peak(row: tuple, dataset: xr.Dataset) -> str:
-    _, source, target, skill, delay, _ = row
-    steps = f"{abs(delay)} step{'s' * (abs(delay) != 1)}"
+    _, source, target, skill, delay, low, high, _ = row
     if skill <= 0:
         return f"The states of {target} do not estimate {source} at any delay."
-    if delay < 0:
-        reading = f"{steps} after them, which speaks against {source} → {target}"
+    if high < 0:
+        reading = f"{source} comes later, which speaks against {source} → {target}"
+    elif low < 0:
+        reading = "that leaves open which comes first"
     else:
-        when = f"{steps} before them" if delay else "at their own time"
-        reading = f"{when}, which would fit {source} → {target}"
+        reading = f"that would fit {source} → {target}"
+    broad = f", and about as well from {low} to {high}" * (low < high)
     last = dataset.delay.size > 1 and delay in dataset.delay.values[[0, -1]]
     beyond = " No further delay was tried, so the peak may lie beyond." * bool(last)
-    return f"The states of {target} estimate {source} best (skill {skill:.2f}) {reading}.{beyond}"
+    return (
+        f"The states of {target} estimate {source} best (skill {skill:.2f}) at a delay of "
+        f"{delay}{broad}: {reading}.{beyond}"
+    )
 
 
 def table(dataset: xr.Dataset) -> pd.DataFrame:
@@ -43,12 +46,15 @@ def table(dataset: xr.Dataset) -> pd.DataFrame:
             "target": dataset.target.values[targets],
             "skill": dataset.best_skill.values[sources, targets],
             "delay": dataset.best_delay.values[sources, targets].astype(int),
+            "low": dataset.low_delay.values[sources, targets].astype(int),
+            "high": dataset.high_delay.values[sources, targets].astype(int),
             "dimension": dataset.m.values[targets],
         }
     ).sort_values("skill", ascending=False, kind="stable", ignore_index=True)
     found.attrs["caption"] = (
         "The peak of each curve. The source is estimated from the target's states, which have "
-        "that dimension. At a positive delay the source comes first."
+        "that dimension. At a positive delay the source comes first. From low to high, the skill "
+        "is within two standard errors of the peak."
     )
     return found
 

@@ -6,6 +6,7 @@ from itertools import count
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import xarray as xr
 
 from whichway.core import checks
@@ -108,6 +109,7 @@ def smap(
     horizon, theiler = step("horizon", horizon), step("theiler", theiler, 0)
     standardise = checks.flag("standardise", standardise)
     is_auto(1 if m is None else m, tau)
+    data = data.to_frame() if isinstance(data, pd.Series) else data
     recording = as_recording(
         data, columns=columns, time=time, trial=trial, where=where, shape=shape, missing=missing,
         condition=[condition] if isinstance(condition, str) else condition,

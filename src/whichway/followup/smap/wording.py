@@ -50,8 +50,11 @@ def _target(one: xr.Dataset) -> str:
     said = f"{name} is predicted with a skill of {skill:z.2f} at θ = {theta:g}"
     if np.isnan(skill):
         said = f"{name} does not vary in the rows that were predicted"
+    elif skill <= 0:
+        said = f"{name} cannot be predicted from the state"
     elif theta and 0 in one.theta:
-        said += f", against {one.skill.sel(theta=0).item():z.2f} for one linear model"
+        linear = one.skill.sel(theta=0).item()
+        said += f", against {f'{linear:.2f}' if linear > 0 else 'none'} for one linear model"
     if "p_adjusted" in one:
         p = probability(one.p_adjusted.item())
         said += f" (nonlinearity: p {p if p.startswith('<') else f'= {p}'})"
