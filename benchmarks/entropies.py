@@ -5,6 +5,7 @@ Each job is one direction on one thread. A peer that estimates the same quantity
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -89,6 +90,12 @@ JOBS = {
 }
 
 
+def _warm_up(x: np.ndarray, y: np.ndarray) -> None:
+    """Java compiles code only once it has run often, and a few quick calls are not enough."""
+    with suppress(ImportError):
+        least_cpu(partial(jidt_ordinal, x, y), 300)
+
+
 def run(lengths: tuple[int, ...] = (1000, 10_000), repeats: int = 5) -> None:
     header("Job", "T", "Series", "whichway", "Peers", "Ratio to the fastest", "Largest difference")
     for job, (ours, peers) in JOBS.items():
@@ -97,6 +104,8 @@ def run(lengths: tuple[int, ...] = (1000, 10_000), repeats: int = 5) -> None:
                 x, y = ((series - series.mean()) / series.std() for series in simulate(T))
                 with threads(1):
                     own, result = least_cpu(partial(ours, x, y, direction="xy"), repeats)
+                if "Ordinal" in job:
+                    _warm_up(x, y)
                 times, differences = {}, [0.0]
                 for name, peer in peers.items():
                     try:

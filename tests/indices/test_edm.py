@@ -70,6 +70,7 @@ def test_each_direction_has_the_dimension_of_the_series_that_it_searches():
     assert (found.m_xy, found.m_yx) == (curve.m_xy, curve.m_yx) == (m_y, m_x)
     assert m_x == 2 < m_y
     assert (found.xy, found.yx) == (indices.ccm(x, y, m=m_y).xy, indices.ccm(x, y, m=m_x).yx)
+    assert indices.ccm(x, y, m=(m_x, m_y)).net == found.net
     assert curve.xy[-1] == pytest.approx(found.xy)
 
 

@@ -10,6 +10,8 @@ from whichway.indices._bivariate import Bivariate
 from whichway.indices.simplex import MAX_M, by_dimension
 
 Dimension: TypeAlias = int | Literal["auto"]
+Dimensions: TypeAlias = Dimension | tuple[int, int]
+"""For a pair of series, also x's and y's."""
 
 
 def is_auto(m: Dimension, tau: int) -> bool:
@@ -20,8 +22,11 @@ def is_auto(m: Dimension, tau: int) -> bool:
     return isinstance(m, str)
 
 
-def dimension_of(pair: Bivariate, m: Dimension, tau: int, theiler: int) -> Callable[[range], int]:
+def dimension_of(pair: Bivariate, m: Dimensions, tau: int, theiler: int) -> Callable[[range], int]:
     """A function from a series of the pair to its dimension. It may raise `Undefined`."""
+    if isinstance(m, tuple | list) and len(m) == 2:
+        own = {pair.x: len(history("m", m[0], tau)), pair.y: len(history("m", m[1], tau))}
+        return own.__getitem__
     if not is_auto(m, tau):
         return lambda series: int(m)
 

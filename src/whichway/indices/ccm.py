@@ -12,7 +12,7 @@ from whichway.core.results import Direction, Estimate, Result, Undefined, fields
 from whichway.core.series import SeriesLike
 from whichway.indices._bivariate import Bivariate
 from whichway.indices._crossmap import CrossMap, Shape, signed_step
-from whichway.indices._dimension import Dimension, dimension_of
+from whichway.indices._dimension import Dimensions, dimension_of
 from whichway.indices._exclusion import Exclude, window
 from whichway.indices.abilities import declare_cross_map
 
@@ -34,7 +34,7 @@ def ccm(
     x: SeriesLike,
     y: SeriesLike,
     *,
-    m: Dimension = 2,
+    m: Dimensions = 2,
     tau: int = 1,
     tolerance: float = 0.05,
     segments: int = 40,
@@ -60,8 +60,8 @@ def ccm(
     Parameters
     ----------
     m
-        The embedding dimension. "auto" gives each series the one that `simplex` finds for it, and
-        adds `m_xy` (that of y) and `m_yx` to the result.
+        The embedding dimension, or a pair of x's and y's. "auto" gives each series the one that
+        `simplex` finds for it, and adds `m_xy` (that of y) and `m_yx` to the result.
     tolerance, segments
         ρ has converged if it exceeds by `tolerance` its mean within `segments` random stretches of
         m + 2 rows.
@@ -101,7 +101,7 @@ def ccm(
         converged = skill > 0 and skill - cross.shortest_skill(segments, seed) > tolerance
         return Estimate(skill if converged else 0.0, cross.n, detail=dimension(target))
 
-    return pair.result(estimate, "correlation", ChosenResult if m == "auto" else Result)
+    return pair.result(estimate, "correlation", ChosenResult if isinstance(m, str) else Result)
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,7 @@ def ccm_curve(
     x: SeriesLike,
     y: SeriesLike,
     *,
-    m: Dimension = 2,
+    m: Dimensions = 2,
     tau: int = 1,
     sizes: Sequence[int] | None = None,
     draws: int = 40,
@@ -158,7 +158,7 @@ def ccm_curve(
     theiler, delay = window(theiler, "self"), signed_step("delay", delay)
     dimension = dimension_of(pair, m, tau, theiler)
     checks.whole("draws", draws)
-    least = Shape(1 if m == "auto" else m, tau, delay, theiler).least_rows
+    least = Shape(int(m) if isinstance(m, int | np.integer) else 1, tau, delay, theiler).least_rows
     asked = None if sizes is None else [checks.whole("sizes", size, least) for size in sizes]
 
     def laid_out(source: range, target: range) -> Estimate:

@@ -12,7 +12,7 @@ from whichway.core.results import Direction, Estimate, Undefined, fields
 from whichway.core.series import SeriesLike
 from whichway.indices._bivariate import Bivariate
 from whichway.indices._crossmap import CrossMap, Shape, signed_step
-from whichway.indices._dimension import Dimension, dimension_of
+from whichway.indices._dimension import Dimensions, dimension_of
 from whichway.indices._exclusion import window
 
 _MOST_DELAYS = 10_001
@@ -53,7 +53,7 @@ def ccm_lags(
     y: SeriesLike,
     *,
     delays: Iterable[int] = range(-10, 11),
-    m: Dimension = "auto",
+    m: Dimensions = "auto",
     tau: int = 1,
     theiler: int = 0,
     standardise: bool = True,
@@ -72,7 +72,7 @@ def ccm_lags(
         Steps by which the estimated sample comes before the state's latest. Ye et al. plot the
         lag, which is −delay.
     m
-        The embedding dimension, or "auto" for the one that `simplex` finds for each series.
+        As in `ccm`. "auto" gives each series the dimension that `simplex` finds for it.
 
     Examples
     --------

@@ -72,11 +72,15 @@ def simplex(
 
 
 def by_dimension(
-    pair: Bivariate, series: range, max_m: int, tau: int, horizon: int, theiler: int
+    pair: Bivariate,
+    series: range,
+    max_m: int,
+    tau: int,
+    horizon: int,
+    theiler: int,
+    trees: bool = False,
 ) -> Simplex:
-    """`simplex` for one series of a pair."""
-    from whichway.core.kernels.simplex import forecasts
-
+    """`simplex` for one series of a pair. With `trees`, it compiles nothing that `ccm` does not."""
     dimensions = np.arange(1, checks.whole("max_m", max_m, most=_HIGHEST_M) + 1)
     tau, horizon, theiler = step("tau", tau), step("horizon", horizon), step("theiler", theiler, 0)
     rows = pair.embed((series, [0, horizon]))
@@ -90,7 +94,9 @@ def by_dimension(
     usable = int(np.count_nonzero(counts >= dimensions + 2 + 2 * theiler))
 
     skill = np.full(len(dimensions), np.nan)
-    if usable and rows.n <= _MOST_PAIRED_ROWS:
+    if usable and rows.n <= _MOST_PAIRED_ROWS and not trees:
+        from whichway.core.kernels.simplex import forecasts
+
         known = np.where(complete[:usable], states[:usable], np.inf)
         for i, guesses in enumerate(forecasts(known, rows.times, truth, theiler)):
             skill[i] = correlation(guesses[complete[i]], truth[complete[i]])

@@ -5,11 +5,12 @@ from collections.abc import Hashable
 import numpy as np
 
 from whichway.analysis import Analysis
-from whichway.indices._dimension import Dimension
+from whichway.indices._bivariate import Bivariate
 from whichway.indices.ccm import Curve, ccm_curve
+from whichway.indices.simplex import MAX_M, by_dimension
 from whichway.inference.surrogates import memory
 
-DIMENSION: Dimension = "auto"
+DIMENSION = "auto"
 DRAWS, FEWEST_ROWS, MOST_ROWS = 20, 30, 1000
 
 
@@ -30,7 +31,11 @@ def curve(analysis: Analysis, pair: tuple[Hashable, Hashable]) -> tuple[Curve, i
     # Their squares must not overflow.
     x, y = (series[start:stop] / (np.nanmax(abs(series)) or 1) for series in (x, y))
     theiler = min(max(memory(x), memory(y)), len(complete) // 10)
-    found = ccm_curve(
-        np.split(x, cuts), np.split(y, cuts), m=DIMENSION, draws=DRAWS, theiler=theiler
+    trials = np.split(x, cuts), np.split(y, cuts)
+    both = Bivariate(*trials, True, 0, "both")
+    # This is m="auto", without the wait for one more kernel to compile.
+    m_x, m_y = (
+        by_dimension(both, one, MAX_M, 1, 1, theiler, trees=True).m or 1 for one in (both.x, both.y)
     )
+    found = ccm_curve(*trials, m=(m_x, m_y), draws=DRAWS, theiler=theiler)
     return None if found.note else (found, theiler)
