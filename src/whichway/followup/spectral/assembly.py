@@ -10,7 +10,7 @@ from whichway.core.arrays import Array
 from whichway.followup.spectral import testing
 from whichway.followup.spectral.fitting import Fitted
 from whichway.followup.spectral.geweke import Geweke
-from whichway.inference.pvalues import CORRECTIONS
+from whichway.inference.pvalues import false_discovery
 
 # Two series may be mixtures of the same signals if their errors are correlated at this level.
 MIXING_LEVEL = 0.01
@@ -42,7 +42,7 @@ def variables(
 ) -> dict[str, Any]:
     """Each over all of `names`, with NaN or False for the diagonal and for unusable series."""
     links, back = (Geweke(m.coefficients, m.covariance) for m in (fitted.forward, fitted.backward))
-    tested = testing.band_tests(fitted.windows, *fitted.tested, links, bands)
+    tested = testing.band_tests(fitted, links, bands)
     correlation, p_together = testing.same_step(fitted.forward)
     granger, backwards = links.spectrum(frequencies), back.spectrum(frequencies)
     averages = links.averages(bands)
@@ -71,8 +71,7 @@ def variables(
 
     def corrected(p: Array) -> Array:
         out = np.full(p.shape, np.nan)
-        flat = CORRECTIONS[settings.control](p[~absent].ravel(), settings.alpha)
-        out[~absent] = flat.reshape(-1, len(bands))
+        out[~absent] = _corrected(p[~absent], settings)
         return out
 
     found["p_adjusted"] = corrected(found["p_adjusted"])
@@ -83,6 +82,20 @@ def variables(
         name: ((*_PAIR, dim) if dim else _PAIR, found[name], {"long_name": meaning, **units})
         for name, (dim, meaning, units) in _VARIABLES.items()
     }
+
+
+def _corrected(p: Array, settings: Settings) -> Array:
+    """Correct p-values, which are given by pair and band.
+
+    A pair's bands rest on the same few coefficients, and may give the very same p. Hochberg's
+    steps charge nothing for that. The pairs then share the error rate equally.
+    """
+    if settings.control == "fdr":
+        return false_discovery(p.ravel(), settings.alpha).reshape(p.shape)
+    order, out = np.argsort(-p, axis=1, kind="stable"), np.empty(p.shape)
+    stepped = np.take_along_axis(p, order, 1) * np.arange(1, p.shape[1] + 1)
+    np.put_along_axis(out, order, np.minimum.accumulate(stepped, axis=1), 1)
+    return np.minimum(out * len(p), 1)
 
 
 def _net(values: Array) -> Array:

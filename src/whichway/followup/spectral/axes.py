@@ -1,6 +1,7 @@
 """The frequencies and the bands that were asked for."""
 
 from collections.abc import Iterable, Mapping
+from fractions import Fraction
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -10,7 +11,7 @@ from whichway.core import checks
 from whichway.core.arrays import Array
 
 MOST_FREQUENCIES, MOST_BANDS = 100_000, 100
-_OCTAVES = (0, 1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2)
+_OCTAVES = (0, *(Fraction(1, period) for period in (32, 16, 8, 4, 2)))
 
 
 class Bands(NamedTuple):
@@ -35,8 +36,10 @@ def frequency_grid(given: Any, rate: float) -> Array:
 
 def named_bands(given: Any, rate: float) -> Bands:
     """By default, four octaves down from half the rate, and all that lies below them."""
-    if given is None:
-        given = list(pairwise(rate * np.array(_OCTAVES)))
+    if given is None and rate == 1:
+        given = {f"{low}-{high}": (low, high) for low, high in pairwise(_OCTAVES)}
+    elif given is None:
+        given = list(pairwise(rate * np.array(_OCTAVES, float)))
     edges = _numbers(list(given.values()) if isinstance(given, Mapping) else given)
     if edges.shape == (2,) and not isinstance(given, Mapping):
         edges = edges[None]

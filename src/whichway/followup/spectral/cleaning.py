@@ -37,6 +37,8 @@ class Cleaned:
         How many numbers were fitted to each series, apart from the trials' levels.
     levels
         Whether each trial has a level of its own. The model must then allow for it too.
+    clock, columns
+        What any series follows, and its columns with the constant first; None if it is nothing.
     removed, lines, notes
         Phrases for what was taken out; the lines, in cycles a step; sentences for the user.
     left_out
@@ -53,6 +55,7 @@ class Cleaned:
                 f"season is {settings.season:g}, but the data hold under two such cycles"
             )
         self.spent, self.levels, self.clock = 0, False, Clock()
+        self.columns: Array | None = None
         self.removed: list[str] = []
         self.lines: list[float] = []
         self.notes: list[str] = []
@@ -190,6 +193,7 @@ class Cleaned:
             out[seen] -= residual(values[seen], basis)
             return out
 
+        self.columns = shared[:most]
         self.spent += min(len(shared), most) - 1
         self.removed += self.clock.phrases(1)
         self._subtract(fitted, "it is nothing but a trend or a cycle")

@@ -15,8 +15,11 @@ from whichway.recording import Recording
 # A series wanders if it forgets its past fewer than this many times in the record, and four more
 # for each slow column of the clock, as in `analyse`.
 _MEMORIES, _MEMORIES_PER_COLUMN = 30, 4
-# A root that multiplies a series by more than e to this power in a trial is no random walk's.
+# A root that multiplies a series by more than e to this power in an unbroken run is no walk's.
 _EXPLOSIVE = 8
+# A false link can itself raise the order above Schwarz's. So that order has this share of the error
+# rate, and any higher one the rest.
+_SURE_SHARE = 0.75
 # Below this share of variance in its errors, the floor sets the size of a link into a series.
 _EXACT = 100 * FLOOR
 # Errors that the others' errors explain but for this share leave a source little to show.
@@ -26,8 +29,14 @@ _ALIKE = 1e-3
 class Fitted:
     """One autoregression of the usable `names`, forwards and backwards.
 
-    The pair `tested` has one more lag of each series that wanders, which keeps the other
-    coefficients normal beside a unit root (Toda and Yamamoto 1995).
+    Attributes
+    ----------
+    order, limit
+        The number of lags, and the most that were tried; 0 if the order was given.
+    share
+        The part of the error rate that tests at this order may use.
+    wandering, slow
+        The places of the series that may have a unit root, and the clock's slow columns.
     """
 
     def __init__(
@@ -37,8 +46,8 @@ class Fitted:
         self.left_out: dict[Hashable, str] = recording.unusable | data.left_out
         self._data, self._recording = data, recording
         record = self._record(data.values, order or 1)
-        windows, self.order, self.limit = self._search(record, order, most)
-        if dependent := orders.dependent(windows):
+        found = self._search(record, order, most)
+        if dependent := orders.dependent(found.windows):
             for place, parts in dependent.items():
                 made_of = listed(self.names[part] for part in parts)
                 kind = "a combination" if len(parts) > 1 else "a copy"
@@ -47,26 +56,33 @@ class Fitted:
             kept = [place for place in range(len(self.names)) if place not in dependent]
             self.names = [self.names[place] for place in kept]
             record = self._record(data.values[kept], order or 1)
-            windows, self.order, self.limit = self._search(record, order, most)
+            found = self._search(record, order, most)
+        self.order, sure, self.limit, windows = found
+
+        if data.levels and not order:
+            self.order = orders.pruned(Windows(record, self.order, levels=True), self._spent)
+        self.share = 1.0 if order else _SURE_SHARE if self.order <= sure else 1 - _SURE_SHARE
 
         times, order = data.times, self.order
         # Each new trial forgets the one before.
         memories = _MEMORIES - len(times.ends) + 1
-        slow = _MEMORIES_PER_COLUMN * data.clock.slow_columns(times.length / _MEMORIES)
-        reach = min((memories + slow) / len(windows.rows), 0.5) * (memories > 0)
-        extended = wandering(windows, order, reach) if self._fits(record, order + 1) else []
-        self.windows = windows.shortened(record, order + bool(extended), data.levels)
-        self.forward, self.backward = self.tested = self._models([])
-        if extended:
-            self.tested = self._models(extended)
+        self.slow = data.clock.slow_columns(times.length / _MEMORIES)
+        reach = min((memories + _MEMORIES_PER_COLUMN * self.slow) / len(windows.rows), 0.5)
+        room = memories > 0 and self._fits(record, order + 1)
+        self.wandering = wandering(windows, order, reach) if room else []
+        lags = order + bool(self.wandering)
+        self.windows = windows.shortened(record, lags, data.levels, data.columns)
+        self.forward, self.backward = self.models([])
+        if self.wandering:
             self.notes.append(
-                f"{listed(self.names[i] for i in extended)} may drift without returning. The "
-                "tests allow for that, but values near frequency 0 are uncertain."
+                f"{listed(self.names[i] for i in self.wandering)} may drift without returning. "
+                "The tests allow for that, but values near frequency 0 are uncertain."
             )
         self.radius = self.forward.radius
         self._check()
 
-    def _models(self, extended: list[int]) -> tuple[Model, Model]:
+    def models(self, extended: list[int]) -> tuple[Model, Model]:
+        """Forwards and backwards, with one more lag of the series `extended`."""
         spent = round(self._spent * len(self.windows.rows))
         return (
             Model(self.windows, self.order, spent, False, extended),
@@ -106,17 +122,16 @@ class Fitted:
             )
         return record
 
-    def _search(
-        self, record: Record, order: int | None, most: int | None
-    ) -> tuple[Windows, int, int]:
+    def _search(self, record: Record, order: int | None, most: int | None) -> orders.Order:
         if order:
-            return Windows(record, order), order, 0
+            return orders.Order(order, order, 0, Windows(record, order))
         found = orders.choose(record, most, self._data.levels, self._spent)
-        lags = next(lags for lags in range(found.lags, 0, -1) if self._fits(record, lags))
-        return found.windows, lags, found.limit
+        fitting = (lags for lags in range(found.lags, 0, -1) if self._fits(record, lags))
+        return found._replace(lags=next(fitting))
 
     def _check(self) -> None:
-        covariance, typical = self.forward.covariance, self._data.times.typical
+        covariance, runs = self.forward.covariance, self.windows.runs
+        typical = (runs[1] - runs[0] + 1) @ (runs[1] - runs[0] + 1) / len(self.windows.rows)
         if np.log(max(self.radius, 1)) * typical > _EXPLOSIVE:
             raise ValueError(
                 f"the fitted model is unstable: it grows by a factor of {self.radius:.4g} a step, "

@@ -71,7 +71,7 @@ class Model:
         shape = *slopes.shape[:-2], self.order, self.count, self.count
         return np.moveaxis(slopes[..., : self.order * self.count, :].reshape(shape), -3, -1)
 
-    @property
+    @cached_property
     def precision(self) -> Array:
         """For each source, the covariance of its coefficients if the errors have variance 1."""
         whole = self.solver if self._own is None else self.solver @ self._own @ self.solver.T

@@ -8,12 +8,16 @@ from scipy.special import stdtr
 
 from whichway.core.arrays import Array
 from whichway.core.compiled import kernel
+from whichway.followup.spectral.fitting import Fitted
 from whichway.followup.spectral.geweke import Geweke
 from whichway.followup.spectral.model import Model
 from whichway.followup.spectral.uncertainty import scatter
 from whichway.followup.spectral.windows import Windows
 from whichway.inference.leastsquares import f_test
 from whichway.inference.pvalues import SMALLEST_P
+
+# The squared mean of Dickey and Fuller's statistic grows by this for each walk or slow column.
+_BIAS_PER_COLUMN, _SHARE_OF_LEVELS = 2.35, 0.2
 
 
 class Tested(NamedTuple):
@@ -23,16 +27,35 @@ class Tested(NamedTuple):
     p_contrast: Array
 
 
-def band_tests(
-    windows: Windows, forward: Model, backward: Model, links: Geweke, bands: Array
-) -> Tested:
+def band_tests(fitted: Fitted, links: Geweke, bands: Array) -> Tested:
     """Test every link in every band.
+
+    Beside a unit root, one more lag keeps the coefficients normal (Toda and Yamamoto 1995). That
+    is all but blind to a target that follows the source's level. So a share of the error rate goes
+    to the model as it is, with a bias as large as that of Dickey and Fuller's statistic.
+    """
+    windows, bias = fitted.windows, np.zeros(fitted.forward.count)
+    models = fitted.forward, fitted.backward
+    extended = fitted.models(fitted.wandering) if fitted.wandering else models
+    p, p_contrast = _tests(windows, *extended, links, bands, bias)
+    if fitted.wandering:
+        bias[fitted.wandering] = np.sqrt(_BIAS_PER_COLUMN * (len(fitted.wandering) + fitted.slow))
+        plain = _tests(windows, *models, links, bands, bias).p
+        p = np.minimum(p / (1 - _SHARE_OF_LEVELS), plain / _SHARE_OF_LEVELS)
+    return Tested((p / fitted.share).clip(SMALLEST_P, 1), p_contrast.clip(SMALLEST_P, 1))
+
+
+def _tests(
+    windows: Windows, forward: Model, backward: Model, links: Geweke, bands: Array, bias: Array
+) -> Tested:
+    """The tests in one pair of models.
 
     With no link, a band's average is a quadratic form in coefficients that are 0 but for normal
     errors, so it is a weighted sum of chi-squares (Gutknecht and Barnett 2023). The p is the larger
     of those with the plain covariance and with White's, as each can fail where the other holds.
+    Each source's coefficients may be off by `bias` standard errors, in any one direction.
     """
-    count, (sandwich, asymmetries) = forward.count, scatter(windows, forward, backward)
+    count, (sandwich, free, asymmetries) = forward.count, scatter(windows, forward, backward)
     plain = forward.precision[:, None] * forward.covariance.diagonal()[:, None, None]
     p, changes = np.empty((2, count, count, len(bands)))
     parts = np.empty((count, count, len(bands), len(asymmetries)))
@@ -42,7 +65,9 @@ def band_tests(
         statistics = (ahead @ forms @ ahead.mT).ravel()
         roots = _roots(np.array([plain[source], sandwich[source]]))[:, :, None]
         weights = np.linalg.eigvalsh(roots.mT @ forms @ roots).reshape(2, len(statistics), -1)
-        tails = [_tails(one, statistics, float(forward.free)) for one in weights]
+        reach = bias[source] * np.sqrt(abs(weights[..., -1]))
+        beyond = np.maximum(np.sqrt(abs(statistics)) - reach, 0) ** 2
+        tails = map(_tails, weights, beyond, (float(forward.free), free[source]))
         p[source] = np.maximum(*tails).reshape(count, -1)
         # The forward less the backward average is linear in the coefficients' difference.
         slopes = ((ahead + behind) @ forms)[:, :, 0]
@@ -53,7 +78,7 @@ def band_tests(
     # A few stretches with large errors carry the variance, however many there are.
     carried = 3 * squares.sum(axis=-1) ** 2 / (np.vecdot(squares, squares) + 1e-300)
     lead = stdtr(carried.clip(1, stretches - 1), (changes.swapaxes(0, 1) - changes) / error)
-    return Tested(p.clip(SMALLEST_P, 1), lead.clip(SMALLEST_P, 1))
+    return Tested(p, lead)
 
 
 def same_step(model: Model) -> tuple[Array, Array]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from whichway.core.arrays import Array
 from whichway.core.compiled import kernel
-from whichway.core.kernels.lanes import WIDTH, load, splat, store, total
+from whichway.core.kernels.lanes import WIDTH, load, most, splat, store, total
 from whichway.core.parallel import spread
 from whichway.followup.spectral.model import Model
 from whichway.followup.spectral.windows import Windows
@@ -22,14 +22,17 @@ class Scatter(NamedTuple):
     Attributes
     ----------
     sandwich
-        Source by target: White's covariance of a link's coefficients. Its errors are those left
-        without that link, so that a few coinciding spikes cannot vouch for themselves.
+        Source by target: White's covariance of a link's coefficients, in the form HC3. Each row's
+        error is that of a fit without it, so a coincidence of two spikes cannot vouch for itself.
+    free
+        For each source, Satterthwaite's degrees of freedom: about the number of rows that carry it.
     asymmetries
         Stretch by source by target by lag: each stretch's part in the error of the forward less
         the backward coefficients.
     """
 
     sandwich: Array
+    free: Array
     asymmetries: Array
 
 
@@ -38,68 +41,85 @@ def scatter(windows: Windows, forward: Model, backward: Model) -> Scatter:
     size, chunks = count * order, len(windows.edges) - 1
     stretches = int(np.clip(rows // (_WINDOWS_IN_A_STRETCH * (windows.lags + 1)), *_STRETCHES))
     bounds = np.linspace(0, rows, stretches + 1).astype(int)
-    solver = np.zeros((size, windows.width))
-    solver[:, forward.columns] = forward.solver[:size]
-    restoring = np.linalg.solve(forward.precision, forward.coefficients.mT).mT.copy()
+    # A source's influences are made orthonormal, so that their squares add up to a row's leverage.
+    roots = np.linalg.cholesky(forward.precision)
+    by_source = forward.solver[:size].reshape(order, count, -1).swapaxes(0, 1)
+    # One product turns a window into its influences and, without levels, both kinds of error.
+    turning = np.concatenate([np.zeros((size, windows.width)), forward.filter, backward.filter])
+    turning[:size, forward.columns] = np.linalg.solve(roots, by_source).reshape(size, -1)
 
-    def work(places: range) -> tuple[Array, dict[int, Array]]:
-        sandwich, scores = np.zeros((count, count, order, order)), dict[int, Array]()
+    def work(places: range) -> tuple[Array, Array, dict[int, Array]]:
+        sandwich, leverages = np.zeros((count, count, order, order)), np.zeros(count)
+        scores: dict[int, Array] = {}
         for start, stop, ahead, behind in windows.chunks(places):
-            errors, reverse = forward.filter @ ahead, backward.filter @ behind
-            _sandwich(solver @ behind, errors, restoring, sandwich)
-            for stretch in range(
-                bounds.searchsorted(start, "right") - 1, bounds.searchsorted(stop)
-            ):
-                part = slice(
-                    max(bounds[stretch] - start, 0), min(bounds[stretch + 1], stop) - start
-                )
-                both = behind[:, part] @ errors[:, part].T, ahead[:, part] @ reverse[:, part].T
-                scores[stretch] = scores.get(stretch, 0) + np.array(both)
-        return sandwich, scores
+            influences, errors = np.split(turning @ behind, [size])
+            if windows.levels:
+                errors[:count] = forward.filter @ ahead
+            first, last = bounds.searchsorted(start, "right") - 1, bounds.searchsorted(stop)
+            for stretch in range(first, last):
+                part = slice(*bounds[stretch : stretch + 2].clip(start, stop) - start)
+                both = errors[:, part] @ behind[:, part].T
+                if windows.levels:
+                    both[count:] = errors[count:, part] @ ahead[:, part].T
+                scores[stretch] = scores.get(stretch, 0) + both
+            _sandwich(influences, errors, sandwich, leverages)
+        return sandwich, leverages, scores
 
     cuts = np.linspace(0, chunks, min(_PARTS, chunks) + 1).astype(int)
     parts = spread(work, map(range, cuts[:-1], cuts[1:]), rows=rows)
-    sums = np.zeros((2, stretches, windows.width, count))
-    for _, scores in parts:
+    sandwich, leverages = (np.sum([part[i] for part in parts], axis=0) for i in (0, 1))
+    sums = np.zeros((stretches, 2 * count, windows.width))
+    for *_, scores in parts:
         for stretch, both in scores.items():
-            sums[:, stretch] += both
-    errors = [
-        model.by_link(model.solver @ one[:, model.columns])
-        for model, one in zip((forward, backward), sums, strict=True)
-    ]
-    scale = windows.free / forward.free
+            sums[stretch] += both
+    ahead, behind = (
+        model.by_link(model.solver @ one[..., model.columns].mT)
+        for model, one in zip((forward, backward), np.split(sums, 2, axis=1), strict=True)
+    )
+    # The errors are too small by what the other columns have fitted.
+    scale = windows.free / (forward.free + order)
     return Scatter(
-        scale * np.sum([one for one, _ in parts], axis=0), scale**0.5 * (errors[0] - errors[1])
+        scale * roots[:, None] @ sandwich @ roots[:, None].mT,
+        np.clip(order * (order + 1) / (2 * leverages + 1e-300), 1, forward.free),
+        scale**0.5 * (ahead - behind),
     )
 
 
 @kernel
-def _sandwich(influences: Array, errors: Array, restoring: Array, out: Array) -> None:
-    """Add each row's squared error times the outer product of its influences on a link."""
-    count, rows = errors.shape
-    order, squares = out.shape[2], np.zeros((4, rows))
+def _sandwich(influences: Array, errors: Array, out: Array, leverages: Array) -> None:
+    """Add each row's squared error times the outer product of its influences on a link.
+
+    Each source's squared leverages are added too. The first two arrays are overwritten.
+    """
+    count, order, rows = len(out), out.shape[2], errors.shape[1]
+    for target in range(count):
+        for t in range(0, rows, WIDTH):
+            store(errors, (target, t), load(errors, (target, t)) * load(errors, (target, t)))
     for source in range(count):
-        # Four targets share each product of influences.
+        at, squares = source * order, splat(0.0)
+        for t in range(0, rows, WIDTH):
+            leverage = splat(0.0)
+            for j in range(at, at + order):
+                leverage = leverage + load(influences, (j, t)) * load(influences, (j, t))
+            squares = squares + leverage * leverage
+            weight = splat(1.0) / most(splat(1.0) - leverage, splat(1e-6))
+            for j in range(at, at + order):
+                store(influences, (j, t), load(influences, (j, t)) * weight)
+        leverages[source] += total(squares)
+        # Four targets share each product of influences. The last four may repeat one.
         for first in range(0, count, 4):
-            group = min(4, count - first)
-            for i in range(group):
-                for t in range(0, rows, WIDTH):
-                    error = load(errors, (first + i, t))
-                    for j in range(order):
-                        influence = load(influences, (j * count + source, t))
-                        error = error + influence * splat(restoring[source, first + i, j])
-                    store(squares, (i, t), error * error)
+            last = min(first + 3, count - 1)
+            second, third = min(first + 1, last), min(first + 2, last)
             for j in range(order):
                 for k in range(j + 1):
                     a = b = c = d = splat(0.0)
                     for t in range(0, rows, WIDTH):
-                        product = load(influences, (j * count + source, t))
-                        product = product * load(influences, (k * count + source, t))
-                        a = a + product * load(squares, (0, t))
-                        b = b + product * load(squares, (1, t))
-                        c = c + product * load(squares, (2, t))
-                        d = d + product * load(squares, (3, t))
+                        product = load(influences, (at + j, t)) * load(influences, (at + k, t))
+                        a = a + product * load(errors, (first, t))
+                        b = b + product * load(errors, (second, t))
+                        c = c + product * load(errors, (third, t))
+                        d = d + product * load(errors, (last, t))
                     sums = total(a), total(b), total(c), total(d)
-                    for i in range(group):
-                        out[source, first + i, j, k] += sums[i]
-                        out[source, first + i, k, j] = out[source, first + i, j, k]
+                    for target in range(first, last + 1):
+                        out[source, target, j, k] += sums[target - first]
+                        out[source, target, k, j] = out[source, target, j, k]

@@ -14,6 +14,7 @@ from whichway.analysis.clock import Times
 from whichway.core.arrays import Array
 from whichway.core.compiled import kernel
 from whichway.core.kernels.lanes import WIDTH
+from whichway.inference.leastsquares import orthonormal
 
 # Rows are taken so many at a time, so that no matrix of all the lags is ever made.
 _CHUNK = 1024
@@ -52,13 +53,26 @@ class Chunk(NamedTuple):
 
 
 class Windows:
-    """The rows of a record that have so many `lags`."""
+    """The rows of a record that have so many `lags`.
 
-    def __init__(self, record: Record, lags: int, levels: bool = False) -> None:
+    They are measured from their trials' `levels`, or else from their mean and any `clock` columns.
+    A clock that was taken out of a drifting series beforehand is still there in its changes.
+    """
+
+    def __init__(
+        self, record: Record, lags: int, levels: bool = False, clock: Array | None = None
+    ) -> None:
         self.values, self.lags, self.levels = record.values, lags, levels
         self.count, self._times = len(record.values), record.times
         self.rows = np.flatnonzero(record.known >= lags)
         self.width = self.count * (lags + 1)
+        self._clock = None if levels or clock is None else orthonormal(clock[:, self.rows])[1:]
+
+    @cached_property
+    def runs(self) -> tuple[Array, Array]:
+        """The first and the last row of each unbroken run."""
+        breaks = np.flatnonzero(np.diff(self.rows) > 1)
+        return self.rows[np.append(0, breaks + 1)], self.rows[np.append(breaks, -1)]
 
     def _gather(self, rows: Array, centre: Array | None = None, lanes: int = 1) -> Array:
         out = np.empty((self.width, -(-len(rows) // lanes) * lanes))
@@ -72,9 +86,7 @@ class Windows:
         Moving both lags of a product on by one gains a row at the start of each run of rows and
         loses one at its end, so only the first block row needs the whole record.
         """
-        count, size, rows = self.count, self.lags + 1, self.rows
-        breaks = np.flatnonzero(np.diff(rows) > 1)
-        starts, ends = rows[np.append(0, breaks + 1)], rows[np.append(breaks, -1)]
+        count, size, rows, (starts, ends) = self.count, self.lags + 1, self.rows, self.runs
         gram, sums = np.zeros((self.width, self.width)), np.zeros(self.width)
         for first in range(0, len(starts), _CHUNK):
             gained = self._gather(starts[first : first + _CHUNK])[count:]
@@ -91,9 +103,9 @@ class Windows:
             gram[at : at + count, count:] += gram[at - count : at, :-count]
         return np.cumsum(sums.reshape(size, count), axis=0).ravel(), gram
 
-    def shortened(self, record: Record, lags: int, levels: bool) -> "Windows":
+    def shortened(self, record: Record, lags: int, levels: bool, clock: Array | None) -> "Windows":
         """The windows with so many lags, which reuse these sums if that is quicker."""
-        short = Windows(record, lags, levels)
+        short = Windows(record, lags, levels, clock)
         more = short.rows[record.known[short.rows] < self.lags]
         if not levels and lags <= self.lags and 4 * len(more) < len(short.rows):
             sums, gram = self._moments
@@ -106,9 +118,17 @@ class Windows:
 
     @cached_property
     def gram(self) -> Array:
-        """The inner products of the windows about their mean."""
+        """The inner products of the windows about their mean and the clock."""
         sums, gram = self._moments
-        return gram - np.outer(sums, sums / len(self.rows))
+        gram = gram - np.outer(sums, sums / len(self.rows))
+        return gram if self._clock is None else gram - self._loadings @ self._loadings.T
+
+    @cached_property
+    def _loadings(self) -> Array:
+        """The windows' inner products with the clock's orthonormal columns."""
+        assert self._clock is not None
+        spans = pairwise(self.edges)
+        return sum(self._gather(self.rows[a:b]) @ self._clock[:, a:b].T for a, b in spans)  # type: ignore[return-value]
 
     @cached_property
     def _pieces(self) -> Array:
@@ -138,6 +158,8 @@ class Windows:
         for place in range(len(self.edges) - 1) if places is None else places:
             start, stop = self.edges[place : place + 2]
             ahead = behind = self._gather(self.rows[start:stop], centre, WIDTH)
+            if self._clock is not None:
+                ahead[:, : stop - start] -= self._loadings @ self._clock[:, start:stop]
             if self.levels:
                 pieces = self._pieces[(start <= self._pieces) & (self._pieces <= stop)] - start
                 behind = np.zeros_like(ahead)

@@ -7,9 +7,13 @@ import pandas as pd
 import xarray as xr
 
 from whichway.analysis.listing import _some
+from whichway.core.arrays import Array
 
 _RATES = {"familywise": "family-wise level", "fdr": "false discovery rate"}
-_CORRECTIONS = {"familywise": "Holm's method", "fdr": "that of Benjamini, Krieger and Yekutieli"}
+_CORRECTIONS = {
+    "familywise": "Hochberg's method over bands and Bonferroni's over pairs",
+    "fdr": "the method of Benjamini, Krieger and Yekutieli",
+}
 _MOST_SENTENCES = 3
 
 
@@ -56,12 +60,20 @@ def _link(dataset: xr.Dataset, pair: tuple[int, int]) -> str:
     text = f"{arrow(dataset, pair)} shows {where}."
     if spectrum.max() < 1.25 * spectrum.min():
         return f"{text} It is much the same at all frequencies."
-    peak = float(frequency[spectrum.argmax()])
+    if not (inside := _inside(dataset)[shown].any(axis=0)).any():
+        return text
+    peak = float(frequency[inside][spectrum[inside].argmax()])
     period = f" (a period of {1 / peak:.3g} steps)" if peak and "rate" not in dataset.attrs else ""
     return (
-        f"{text} It peaks at {peak:.3g} {frequency.attrs['units']}{period}, where the source "
-        f"accounts for {-np.expm1(-spectrum.max()):.0%} of the target's power."
+        f"{text} There it is strongest at {peak:.3g} {frequency.attrs['units']}{period}, with a "
+        f"log ratio of {spectrum[inside].max():.2g}."
     )
+
+
+def _inside(dataset: xr.Dataset) -> Array:
+    """Band by frequency: whether the one holds the other."""
+    low, high, frequency = (dataset[name].values for name in ("low", "high", "frequency"))
+    return (low[:, None] <= frequency) & (frequency <= high[:, None])
 
 
 def table(dataset: xr.Dataset) -> pd.DataFrame:
@@ -70,8 +82,8 @@ def table(dataset: xr.Dataset) -> pd.DataFrame:
     cells = [(*pair, band) for pair in ranked(dataset) for band in np.flatnonzero(shown[pair])]
     source, target, band = at = tuple(np.array(cells, int).reshape(-1, 3).T)
     peaks = np.full(shown.shape, np.nan)
-    for place, edges in enumerate(zip(dataset["low"].values, dataset["high"].values, strict=True)):
-        if (inside := (edges[0] <= frequency) & (frequency <= edges[1])).any():
+    for place, inside in enumerate(_inside(dataset)):
+        if inside.any():
             peaks[..., place] = frequency[inside][dataset["granger"].values[..., inside].argmax(-1)]
     found = pd.DataFrame(
         {

@@ -1,0 +1,127 @@
+"""How often `spectral` claims a false link: `python -m benchmarks.spectral_errors [runs] [seed]`."""
+
+import sys
+import zlib
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+from scipy import signal
+
+import whichway as ww
+from benchmarks.timing import header, row
+
+CHAIN = np.eye(4, k=1, dtype=bool) & (np.arange(4) < 3)
+NONE = np.zeros((4, 4), bool)
+
+
+def simulate(lags: np.ndarray, errors: np.ndarray, burn: int = 200) -> np.ndarray:
+    """Trials by channels by time, from lag by target by source and time by trials by channels."""
+    values = errors.astype(float)
+    for t in range(len(lags), len(values)):
+        values[t] += np.einsum("lij,lkj->ki", lags, values[t - len(lags) : t][::-1])
+    return values[burn:].transpose(1, 2, 0).copy()
+
+
+def rhythms(random: Generator, count: int = 4, radius: tuple = (0.5, 0.9)) -> np.ndarray:
+    """The lags of unlinked series that each ring at a frequency of their own."""
+    size, angle = random.uniform(*radius, count), random.uniform(0.1, 2, count)
+    return np.array([np.diag(2 * size * np.cos(angle)), np.diag(-(size**2))])
+
+
+def chain(random: Generator, trials: int = 1, rows: int = 1000, errors: Any = None) -> np.ndarray:
+    """0 drives 1, which drives 2, and 3 stands apart."""
+    lags = rhythms(random)
+    lags[0] += 0.4 * CHAIN.T
+    return simulate(lags, (errors or random.normal)(size=(rows + 200, trials, 4)))
+
+
+def apart(random: Generator, rows: int, count: int = 4, **options: Any) -> np.ndarray:
+    return simulate(rhythms(random, count, **options), random.normal(size=(rows + 200, 1, count)))
+
+
+def wave(random: Generator, rows: int, frequency: float, trials: int = 1) -> np.ndarray:
+    """One wave, with a phase for each trial and a delay and a size for each series."""
+    phases = random.random((trials, 1, 1)) + random.random((4, 1))
+    return random.uniform(1, 4, (4, 1)) * np.sin(2 * np.pi * (frequency * np.arange(rows) + phases))
+
+
+def evoked(random: Generator) -> np.ndarray:
+    time = np.arange(100) - random.uniform(30, 50, (4, 1))
+    return chain(random, 30, 100) + 10 * np.exp(-((time / 6) ** 2)) * np.cos(time / 3)
+
+
+def volatile(random: Generator) -> np.ndarray:
+    spread = np.exp(signal.lfilter([0.2], [1, -0.97], random.normal(size=1200)))[:, None, None]
+    return chain(random, errors=lambda size: spread * random.normal(size=size))
+
+
+def walks(random: Generator, memory: float) -> np.ndarray:
+    steps = random.normal(size=(700, 1, 4)) + 0.7 * random.normal(size=(700, 1, 1))
+    return simulate(memory * np.eye(4)[None], steps)
+
+
+def mixed(random: Generator) -> np.ndarray:
+    return random.normal(size=(4, 6)) @ apart(random, 2000, 6)
+
+
+def gaps(random: Generator) -> np.ndarray:
+    return np.where(random.random((1, 4, 2000)) < 0.03, np.nan, chain(random, rows=2000))
+
+
+def filtered(random: Generator) -> np.ndarray:
+    return signal.filtfilt(*signal.butter(4, 0.5), apart(random, 2000))
+
+
+def trends(random: Generator) -> np.ndarray:
+    return chain(random) + random.normal(0, 8, (4, 2)) @ np.linspace(0, 1, 1000) ** np.c_[1:3]
+
+
+KINDS: dict[str, tuple[Callable[[Generator], np.ndarray], np.ndarray]] = {
+    "Four unlinked rhythms, 100 rows": (lambda r: apart(r, 100), NONE),
+    "16 unlinked rhythms": (lambda r: apart(r, 1000, 16), np.zeros((16, 16), bool)),
+    "Sharp rhythms": (lambda r: apart(r, 1000, radius=(0.98, 0.999)), NONE),
+    "Low-pass filtered, 2,000 rows": (filtered, NONE),
+    "Random walks with correlated steps, 500 rows": (lambda r: walks(r, 1), NONE),
+    "The same with a root of 0.97": (lambda r: walks(r, 0.97), NONE),
+    "Four mixtures of six rhythms, 2,000 rows": (mixed, NONE),
+    "A chain": (chain, CHAIN),
+    "with heavy tails (t, 2.5 df)": (
+        lambda r: chain(r, errors=lambda size: r.standard_t(2.5, size)),
+        CHAIN,
+    ),
+    "with one volatility": (volatile, CHAIN),
+    "with trends": (trends, CHAIN),
+    "with a season": (lambda r: chain(r) + wave(r, 1000, r.uniform(0.01, 0.2)), CHAIN),
+    "with 3% gaps, 2,000 rows": (gaps, CHAIN),
+    "in 100 trials of 12": (lambda r: chain(r, 100, 12), CHAIN),
+    "in 100 trials of 25, each with a level": (
+        lambda r: chain(r, 100, 25) + r.normal(0, 3, (100, 4, 1)),
+        CHAIN,
+    ),
+    "in 30 trials of 100, with an evoked response": (evoked, CHAIN),
+    "in 30 trials of 200, with mains hum": (
+        lambda r: chain(r, 30, 200) + wave(r, 200, 0.2, 30),
+        CHAIN,
+    ),
+}
+
+
+def run(runs: int = 400, seed: int = 1, only: str = "") -> None:
+    header("Data", "A false link", "Without the guard", "True links found")
+    for name, (make, true) in KINDS.items():
+        if only not in name:
+            continue
+        shares = []
+        for number in range(runs):
+            data = make(np.random.default_rng([seed, number, zlib.crc32(name.encode())]))
+            found = ww.spectral(data, frequencies=2)
+            link, doubtful = found.link.values.any(-1), found.mixed.values.any(-1)
+            right = link[true].mean() if true.any() else np.nan
+            shares.append((link[~true].any(), (link | doubtful)[~true].any(), right))
+        row(name, *("-" if np.isnan(one) else f"{one:.1%}" for one in np.mean(shares, axis=0)))
+
+
+if __name__ == "__main__":
+    run(*map(int, sys.argv[1:3]), *sys.argv[3:])
