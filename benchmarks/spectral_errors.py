@@ -1,4 +1,4 @@
-"""How often `spectral` claims a false link: `python -m benchmarks.spectral_errors [runs] [seed]`."""
+"""The false links of `spectral`: `python -m benchmarks.spectral_errors [runs] [seed]`."""
 
 import sys
 import zlib
@@ -12,7 +12,7 @@ from scipy import signal
 import whichway as ww
 from benchmarks.timing import header, row
 
-CHAIN = np.eye(4, k=1, dtype=bool) & (np.arange(4) < 3)
+CHAIN = np.diag([True, True, False], k=1)
 NONE = np.zeros((4, 4), bool)
 
 

@@ -13,7 +13,7 @@ from whichway.followup.spectral.geweke import Geweke
 from whichway.inference.pvalues import false_discovery
 
 # Two series may be mixtures of the same signals if their errors are correlated at this level.
-MIXING_LEVEL = 0.01
+_MIXING_LEVEL = 0.01
 _PAIR = "source", "target"
 _RATIO = {"units": "log ratio"}
 _VARIABLES = {
@@ -57,7 +57,7 @@ def variables(
         "total": links.total,
         "correlation": correlation,
     }
-    guarded = p_together < MIXING_LEVEL if mixing is None else np.full(p_together.shape, mixing)
+    guarded = _may_be_mixed(p_together) if mixing is None else np.full(p_together.shape, mixing)
     found["p_adjusted"] = np.where(
         guarded[..., None], np.maximum(tested.p, tested.p_contrast), tested.p
     )
@@ -82,6 +82,15 @@ def variables(
         name: ((*_PAIR, dim) if dim else _PAIR, found[name], {"long_name": meaning, **units})
         for name, (dim, meaning, units) in _VARIABLES.items()
     }
+
+
+def _may_be_mixed(p: Array) -> Array:
+    """Pairs whose errors are correlated, or clearly so with those of one and the same third series.
+
+    Two mixtures of the same signals can have errors whose shared parts happen to cancel.
+    """
+    clear = (p * (p.size - len(p)) / 2 < _MIXING_LEVEL).astype(float)
+    return (p < _MIXING_LEVEL) | (clear @ clear > 0)
 
 
 def _corrected(p: Array, settings: Settings) -> Array:

@@ -24,6 +24,7 @@ _TRIALS_LEVEL = 0.02
 # The clocks of other series may take one column for this many rows.
 _ROWS_PER_COLUMN = 5
 _MOST_LINES = 8
+_ONLY_CLOCK = "it is nothing but a trend or a cycle"
 
 
 class Cleaned:
@@ -63,6 +64,8 @@ class Cleaned:
         self.values = np.empty((len(given), self.times.length))
         self._look: Screen | None = None
         self._observe(list(given.values()))
+        if (waves := self._screen.exact & [name in recording.series for name in self.names]).any():
+            self._subtract(lambda i: self.values[i] * waves[i], _ONLY_CLOCK)
         clocks = self._clocks() if len(self.times.ends) == 1 else None
         if clocks is None or self._cut_at_joins(clocks):
             self._remove_what_trials_have()
@@ -123,7 +126,13 @@ class Cleaned:
             for row in self.values:
                 beside = np.bincount(times.positions, ~np.isnan(row))
                 row[(beside < 2)[times.positions]] = np.nan
-            self.spent += int(np.sort(times.lengths)[-2])
+            second, longest = np.sort(times.lengths)[-2:].tolist()
+            if longest > second:
+                self.notes.append(
+                    f"The last {longest - second:,} rows of the longest trial were left out, as no "
+                    "other trial shows the course there."
+                )
+            self.spent += second
             self.removed.append("the course that the trials share")
             self._subtract(
                 lambda i: trials.means(self.values[i], times.positions),
@@ -142,7 +151,7 @@ class Cleaned:
             self.lines.append(line)
             self.spent += 2 * count
             waves = fitted_line(self.values, times, line)
-            self._subtract(waves.__getitem__, "it is nothing but a cycle")
+            self._subtract(waves.__getitem__, _ONLY_CLOCK)
 
     def _clocks(self) -> list[Clock]:
         if not self.names:
@@ -162,7 +171,7 @@ class Cleaned:
     def _cut_at_joins(self, clocks: list[Clock]) -> bool:
         """Cut the record into trials, if it is recordings that were joined with no mark."""
         first = len(self._conditions)
-        if 2 * self._screen.with_clock[first:].sum() <= len(clocks) - first:
+        if not clocks or 2 * self._screen.with_clock[first:].sum() <= len(clocks) - first:
             return False
         if joins := find_joins(list(self.values[first:]), clocks[first:], self.times):
             self.times = Times(np.array([*joins, self.times.length]), self.times.dates)
@@ -196,7 +205,7 @@ class Cleaned:
         self.columns = shared[:most]
         self.spent += min(len(shared), most) - 1
         self.removed += self.clock.phrases(1)
-        self._subtract(fitted, "it is nothing but a trend or a cycle")
+        self._subtract(fitted, _ONLY_CLOCK)
 
 
 def _standardise(values: Array, out: Array) -> float:

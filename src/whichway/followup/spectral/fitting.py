@@ -73,11 +73,6 @@ class Fitted:
         lags = order + bool(self.wandering)
         self.windows = windows.shortened(record, lags, data.levels, data.columns)
         self.forward, self.backward = self.models([])
-        if self.wandering:
-            self.notes.append(
-                f"{listed(self.names[i] for i in self.wandering)} may drift without returning. "
-                "The tests allow for that, but values near frequency 0 are uncertain."
-            )
         self.radius = self.forward.radius
         self._check()
 
@@ -138,8 +133,13 @@ class Fitted:
                 "so it has no spectrum. Take logarithms or differences of the series that grow"
             )
         wanted = np.array([name in self._recording.series for name in self.names])
-        names, exact = np.array(self.names, object), covariance.diagonal() < _EXACT
+        names, exact = np.array([str(name) for name in self.names]), covariance.diagonal() < _EXACT
         alike = np.linalg.inv(covariance).diagonal() * covariance.diagonal() > 1 / _ALIKE
+        if drifting := [self.names[i] for i in self.wandering if wanted[i]]:
+            self.notes.append(
+                f"{listed(drifting)} may drift without returning. The tests allow for that, but "
+                "values near frequency 0 are uncertain."
+            )
         if (wanted & exact).any():
             self.notes.append(
                 f"The past predicts {listed(names[wanted & exact])} all but exactly, so rounding "

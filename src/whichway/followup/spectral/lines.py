@@ -15,7 +15,7 @@ from whichway.inference.leastsquares import f_test
 # In a shorter trial, a line cannot be told from a rhythm of the series' own.
 _SHORTEST_TRIAL = 32
 # A line stands so high above the spectrum at 2 and 3 cycles a trial from it. Steps are half that.
-_HEIGHT, _NEIGHBOURS = 1.5, (-6, -4, 4, 6)
+_HEIGHT, _NEIGHBOURS = 1.5, (4, 6)
 
 
 def find_line(values: Array, errors: Array, times: Times) -> float | None:
@@ -25,21 +25,25 @@ def find_line(values: Array, errors: Array, times: Times) -> float | None:
     used = np.flatnonzero(2 * times.lengths >= times.typical)
     length, reach = int(np.median(times.lengths[used])), max(_NEIGHBOURS)
     size = 2 * fft.next_fast_len(length, real=True)
-    spans = list(zip((times.ends - times.lengths)[used], times.ends[used], strict=True))
-    cut, power = np.zeros((len(errors), len(used), size), errors.dtype), []
-    for place, (start, end) in enumerate(spans):
-        cut[:, place, : min(end - start, length)] = errors[:, start : min(end, start + length)]
-    for one in cut:
-        parts = fft.rfft(one).view(one.dtype)
+    kept = np.arange(length) < times.lengths[used, None]
+    rows = ((times.ends - times.lengths)[used, None] + np.arange(length))[kept]
+    cut, power = np.zeros((len(used), size), errors.dtype), []
+    for one in errors:
+        if len(rows) == len(one) == kept.size:
+            cut[:, :length] = one.reshape(kept.shape)
+        else:
+            cut[:, :length][kept] = one[rows]
+        parts = fft.rfft(cut).view(cut.dtype)
         power.append(np.einsum("ij,ij->j", parts, parts).reshape(-1, 2).sum(axis=1))
     # The spectrum is mirrored at its end. At its start, a line would be a trial's level or trend.
     mirrored = np.pad(np.array(power, float), [(0, 0), (0, reach)], "reflect")
     places = np.arange(reach, size // 2 + 1)
-    around = sum(mirrored[:, places + step] for step in _NEIGHBOURS) + 1e-300
-    heights = mirrored[:, places] / around * len(_NEIGHBOURS)
+    # The higher side counts, so neither a slope nor the notch of an earlier line makes a peak.
+    sides = (sum(mirrored[:, places + way * step] for step in _NEIGHBOURS) for way in (-1, 1))
+    heights = mirrored[:, places] / (np.maximum(*sides) + 1e-300) * len(_NEIGHBOURS)
     series, place = np.unravel_index(heights.argmax(), heights.shape)
     height, df = heights[series, place], 2 * len(used)
-    p = f_test(height, len(_NEIGHBOURS), df, df * (1 + len(_NEIGHBOURS)))
+    p = f_test(height, 2 * len(_NEIGHBOURS), df, df * (1 + 2 * len(_NEIGHBOURS)))
     if height < _HEIGHT or p * heights.size > LEVEL:
         return None
     return _refined(values[series], times, places[place] / size, 1 / size)

@@ -95,4 +95,6 @@ def wandering(windows: Windows, order: int, reach: float) -> list[int]:
     own = blocks[: order + 1, series, : order + 1, series]
     companions = np.tile(np.eye(order, k=-1), (count, 1, 1))
     companions[:, 0] = np.linalg.solve(own[:, 1:, 1:], own[:, 1:, :1])[..., 0]
-    return np.flatnonzero(abs(1 - np.linalg.eigvals(companions)).min(axis=1) < reach).tolist()
+    near = abs(1 - np.linalg.eigvals(companions)).min(axis=1) < reach
+    # A long model has roots all round the circle, even for white noise.
+    return np.flatnonzero(near & (companions[:, 0].sum(axis=1) > 0.5)).tolist()

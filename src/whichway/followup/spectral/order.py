@@ -19,7 +19,7 @@ _ROWS_PER_COEFFICIENT = 3
 # The chance that noise in a single coefficient raises the order.
 _LEVEL = 0.005
 # A series is left out if the others explain all but this share of the variance of its changes.
-_DEPENDENT = 1e-6
+_DEPENDENT = 1e-4
 
 
 class Order(NamedTuple):
@@ -64,8 +64,8 @@ def choose(record: Record, most: int | None, levels: bool, spent: float) -> Orde
 def _best(windows: Windows, rows: float) -> tuple[int, int]:
     """The order by Akaike's criterion as Hurvich and Tsai correct it, or the last lag that shows.
 
-    The criterion charges a lag for every pair, so it would miss one link at a long delay. The order by
-    Schwarz's criterion, which noise seldom raises, comes second.
+    The criterion charges a lag for every pair, so it would miss one link at a long delay. The
+    order by Schwarz's criterion, which noise seldom raises, comes second.
     """
     count, lags = windows.count, np.arange(1, windows.lags + 1)
     turned = np.roll(floored(windows.gram), -count, axis=(0, 1))
@@ -110,7 +110,7 @@ def dependent(windows: Windows) -> dict[int, list[int]]:
     left, made_of, found = changes / np.outer(sizes, sizes), np.eye(count), {}
     for i in range(count):
         if left[i, i] < _DEPENDENT:
-            found[i] = np.flatnonzero(abs(made_of[i, :i]) > 10 * _DEPENDENT**0.5).tolist()
+            found[i] = np.flatnonzero(abs(made_of[i, :i]) > 3 * _DEPENDENT**0.5).tolist()
         else:
             slopes = left[i + 1 :, i] / left[i, i]
             made_of[i + 1 :] -= np.outer(slopes, made_of[i])

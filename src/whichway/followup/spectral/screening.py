@@ -8,10 +8,12 @@ from functools import cached_property
 import numpy as np
 from scipy import fft
 
+from whichway.analysis.background import _EXACT
 from whichway.analysis.clock import Times
 from whichway.core.arrays import Array
 from whichway.core.compiled import kernel
 from whichway.core.kernels.lagged import whitening
+from whichway.inference.design import FEWEST_ROWS
 from whichway.inference.leastsquares import f_test
 
 LONG_RECORD = 5000
@@ -32,7 +34,7 @@ class Screen:
         self.times, self.short = times, times.length <= LONG_RECORD
         count = len(values)
         self.errors = np.zeros(values.shape, np.float32)
-        self._at_position = np.zeros((count, times.lengths.max(), 2))
+        self._at_position = np.zeros((count, times.lengths.max() if len(times.ends) > 1 else 0, 2))
         self._in_trial = np.zeros((count, len(times.ends), 2))
         found = []
         for i, series in enumerate(values):
@@ -53,6 +55,11 @@ class Screen:
     def irregular(self) -> Array:
         """Which series may have held, interpolated or outlying values."""
         return self.short | self._wild | (self._flat > _COINCIDENCES)
+
+    @property
+    def exact(self) -> Array:
+        """Which series their own past predicts but for rounding, as it does a wave."""
+        return (self._square < _EXACT * self._rows) & (self._rows >= FEWEST_ROWS)
 
     def _equal_means(self, sums: Array) -> Array:
         """The p of an analysis of variance, from each group's sum and count."""
@@ -126,8 +133,9 @@ def _own_errors(
             error = run[t + 4] - (a * run[t + 3] + b * run[t + 2] + c * run[t + 1] + d * run[t])
             if error == error:
                 out[t + 4] = error
-                at_position[t + 4, 0] += error
-                at_position[t + 4, 1] += 1
+                if len(at_position):
+                    at_position[t + 4, 0] += error
+                    at_position[t + 4, 1] += 1
                 total, count = total + error, count + 1
                 square, peak = square + error * error, max(peak, error * error)
         in_trial[trial, 0], in_trial[trial, 1], start = total, count, end

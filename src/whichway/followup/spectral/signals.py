@@ -1,4 +1,4 @@
-"""Trials of plain signals as a recording, without the search for columns that tell the time.
+"""Arrays of plain signals as a recording, without the search for columns that tell the time.
 
 That search takes longer than all the rest of a spectrum, and in such arrays it can find nothing.
 """
@@ -22,7 +22,8 @@ def recording(data: Any, **arranging: Any) -> Recording:
     if found is None or not all(map(_is_signal, found[0].values())):
         return as_recording(data, **{key: one for key, one in arranging.items() if one is not None})
     series, lengths, notes = found
-    notes += codes.blank(series, None)
+    if any(map(_may_end_in_a_code, series.values())):
+        notes += codes.blank(series, None)
     return Recording(series, {}, np.cumsum(lengths), None, "", {}, notes)
 
 
@@ -35,6 +36,8 @@ def _trials(data: Any) -> tuple[dict[Hashable, Array], list[int], list[str]] | N
             f"The array of {count} × {channels} × {length} was taken as trials × channels × time."
         )
         return series, [length] * count, [note]
+    if _is_floats(data, 2) and data.shape[1] <= len(data):
+        return dict(enumerate(np.array(data.T, float, order="C"))), [len(data)], []
     if not isinstance(data, Mapping) or not data:
         return None
     for name, parts in data.items():
@@ -52,6 +55,12 @@ def _trials(data: Any) -> tuple[dict[Hashable, Array], list[int], list[str]] | N
 def _is_floats(data: Any, dimensions: int) -> bool:
     plain = type(data) is np.ndarray and data.dtype in (np.float32, np.float64)
     return plain and data.ndim == dimensions and data.size > 0
+
+
+def _may_end_in_a_code(values: Array) -> bool:
+    """A code for a missing value is at an end of the range, and recurs or is all nines."""
+    ends = float(values.min()), float(values.max())
+    return any((values == end).sum() > 1 or set(f"{end:.7g}") <= set("-9.") for end in ends)
 
 
 def _is_signal(values: Array) -> bool:

@@ -19,7 +19,7 @@ from whichway.inference.leastsquares import orthonormal
 # Rows are taken so many at a time, so that no matrix of all the lags is ever made.
 _CHUNK = 1024
 # Transforms are taken of about this many values at a time.
-_BATCH = 1 << 17
+_BATCH = 1 << 16
 
 
 class Record:
@@ -181,7 +181,7 @@ class Windows:
 def _products(values: Array, mask: Array, lags: int) -> Array:
     """Sums over the marked rows of each series times each lag of each series, by overlap-save."""
     count, length = values.shape
-    size = 1 << int(min(8 * lags + 8, length + lags) - 1).bit_length()
+    size = 1 << int(min(max(3 * lags, 64), length + lags) - 1).bit_length()
     step = size - lags
     batch, total = step * max(_BATCH // (count * size), count), 0
     for start in range(lags, length, batch):
@@ -189,12 +189,10 @@ def _products(values: Array, mask: Array, lags: int) -> Array:
         part = np.zeros((count, blocks * step + lags))
         given = values[:, start - lags : start + blocks * step]
         part[:, : given.shape[1]] = given
-        past = fft.rfft(
-            sliding_window_view(part, size, axis=1)[:, ::step].transpose(2, 0, 1), axis=0
-        )
+        past = fft.rfft(sliding_window_view(part, size, axis=1)[:, ::step])
         part[:, lags : given.shape[1]] *= mask[start : start + blocks * step]
-        now = fft.rfft(part[:, lags:].reshape(count, blocks, step).transpose(2, 0, 1), size, axis=0)
-        total += np.conjugate(now, out=now) @ past.mT
+        now = fft.rfft(part[:, lags:].reshape(count, blocks, step), size)
+        total += np.conjugate(now.transpose(2, 0, 1), order="C") @ np.ascontiguousarray(past.T)
     return fft.irfft(total, size, axis=0)[lags::-1].transpose(1, 0, 2).reshape(count, -1)
 
 

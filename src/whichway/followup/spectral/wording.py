@@ -125,7 +125,7 @@ def methods(dataset: xr.Dataset) -> str:
         f"One vector autoregression of order {about['order']} ({chosen}) was fitted to "
         f"{about['rows']:,} rows"
         + f" in {about['trials']:,} trials"
-        * (about["trials"] > 1)
+        * bool(about["trials"] > 1)
         + ", and the models without each source were derived from it in state-space form (Barnett "
         "and Seth 2015).",
         "Each band's average was tested against its weighted chi-square distribution (Gutknecht "
