@@ -39,8 +39,10 @@ def find_line(values: Array, errors: Array, times: Times) -> float | None:
     mirrored = np.pad(np.array(power, float), [(0, 0), (0, reach)], "reflect")
     places = np.arange(reach, size // 2 + 1)
     # The higher side counts, so neither a slope nor the notch of an earlier line makes a peak.
-    sides = (sum(mirrored[:, places + way * step] for step in _NEIGHBOURS) for way in (-1, 1))
-    heights = mirrored[:, places] / (np.maximum(*sides) + 1e-300) * len(_NEIGHBOURS)
+    below, above = (
+        sum(mirrored[:, places + way * step] for step in _NEIGHBOURS) for way in (-1, 1)
+    )
+    heights = mirrored[:, places] / (np.maximum(below, above) + 1e-300) * len(_NEIGHBOURS)
     series, place = np.unravel_index(heights.argmax(), heights.shape)
     height, df = heights[series, place], 2 * len(used)
     p = f_test(height, 2 * len(_NEIGHBOURS), df, df * (1 + 2 * len(_NEIGHBOURS)))

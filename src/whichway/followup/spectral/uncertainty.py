@@ -67,7 +67,8 @@ def scatter(windows: Windows, forward: Model, backward: Model) -> Scatter:
 
     cuts = np.linspace(0, chunks, min(_PARTS, chunks) + 1).astype(int)
     parts = spread(work, map(range, cuts[:-1], cuts[1:]), rows=rows)
-    sandwich, leverages = (np.sum([part[i] for part in parts], axis=0) for i in (0, 1))
+    sandwich = np.sum([part[0] for part in parts], axis=0)
+    leverages = np.sum([part[1] for part in parts], axis=0)
     sums = np.zeros((stretches, 2 * count, windows.width))
     for *_, scores in parts:
         for stretch, both in scores.items():
