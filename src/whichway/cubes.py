@@ -23,7 +23,32 @@ def write_cube(cube: xr.Dataset, path: str | Path) -> None:
 
 
 def open_cube(path: str | Path) -> xr.Dataset:
-    """Read a whole cube into memory and close its file."""
+    """Read a whole cube into memory and close its file.
+
+    Parameters
+    ----------
+    path
+        A file such as `results/paper/cubes/linear.nc`.
+
+    Returns
+    -------
+    xarray.Dataset
+        The cube. Its attribute `units` has each method's unit.
+
+    Raises
+    ------
+    ValueError
+        If it is no cube, or has another format version. The package's version does not matter.
+
+    Examples
+    --------
+    >>> import xarray as xr
+    >>> from whichway.cubes import open_cube, write_cube
+    >>> marks = {"format_version": 1, "experiment": "toy"}
+    >>> write_cube(xr.Dataset({"value": ("run", [0.1, 0.2])}, attrs=marks), "toy.nc")
+    >>> open_cube("toy.nc").value.values
+    array([0.1, 0.2])
+    """
     try:
         cube = xr.load_dataset(path, engine="netcdf4", decode_timedelta=False)
     except (OSError, RuntimeError) as error:
@@ -38,7 +63,27 @@ def open_cube(path: str | Path) -> xr.Dataset:
 
 
 def open_cubes(paths: Paths) -> dict[str, xr.Dataset]:
-    """Read the cubes of one study, by their experiments."""
+    """Read the cubes of one study, by their experiments.
+
+    Parameters
+    ----------
+    paths
+        Their files.
+
+    Returns
+    -------
+    dict
+        Each cube, under its attribute `experiment`.
+
+    Examples
+    --------
+    >>> import xarray as xr
+    >>> from whichway.cubes import open_cubes, write_cube
+    >>> marks = {"format_version": 1, "experiment": "toy"}
+    >>> write_cube(xr.Dataset({"value": ("run", [0.1, 0.2])}, attrs=marks), "toy.nc")
+    >>> list(open_cubes(["toy.nc"]))
+    ['toy']
+    """
     return {cube.attrs["experiment"]: cube for cube in map(open_cube, paths)}
 
 
@@ -67,7 +112,25 @@ def coded(texts: xr.Variable) -> xr.Variable:
 def notes(cube: xr.Dataset, variable: str = "note") -> xr.DataArray:
     """Return, as text, why each undefined value is NaN. A defined value has the empty string.
 
-    `variable` may name another variable that holds text in the same way.
+    Parameters
+    ----------
+    cube
+        As from `open_cube`.
+    variable
+        This may name another variable that holds text in the same way.
+
+    Returns
+    -------
+    xarray.DataArray
+        Strings, over the variable's dimensions.
+
+    Examples
+    --------
+    >>> import xarray as xr
+    >>> from whichway.cubes import notes
+    >>> cube = xr.Dataset({"note": ("run", [0, 1], {"meanings": '["", "x is constant"]'})})
+    >>> notes(cube).values.tolist()
+    ['', 'x is constant']
     """
     codes = cube[variable]
     meanings = np.array(json.loads(codes.attrs["meanings"]), dtype=object)

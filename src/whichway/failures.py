@@ -10,7 +10,26 @@ from whichway.plugins import FAILED
 
 
 def count_failures(cube: xr.Dataset) -> dict[str, Counter[str]]:
-    """Count the cells with each error, for each method that has any."""
+    """Count the cells with each error, for each method that has any.
+
+    Parameters
+    ----------
+    cube
+        As from `whichway.cubes.open_cube`.
+
+    Returns
+    -------
+    dict
+        For each method's name, the number of cells with each message.
+
+    Examples
+    --------
+    >>> import xarray as xr
+    >>> from whichway.failures import count_failures
+    >>> note = ("method_name", "run"), [[1, 0, 1]], {"meanings": '["", "error in mine: a gap"]'}
+    >>> count_failures(xr.Dataset({"note": note}, {"method_name": ["mine"]}))
+    {'mine': Counter({'error in mine: a gap': 2})}
+    """
     text = notes(cube)
     counts = {
         str(method): Counter(

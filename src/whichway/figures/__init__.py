@@ -27,6 +27,30 @@ FIGURES: dict[str, Callable[[Cubes], Figure]] = {
 
 @styled
 def write_figure(name: str, cubes: Cubes, paths: Paths) -> Figure:
-    """Draw one figure and save it to each path, in the format of its suffix."""
+    """Draw one figure and save it to each path, in the format of its suffix.
+
+    Parameters
+    ----------
+    name
+        The paper's name for it, from "figure2" to "figureS3b".
+    cubes
+        The cubes that it shows, by experiment, as from `whichway.cubes.open_cubes`.
+    paths
+        A list of files, in any format that Matplotlib writes.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The figure.
+
+    Examples
+    --------
+    >>> import numpy as np, xarray as xr
+    >>> from whichway.figures import write_figure
+    >>> axes = dict(method_name=["pi"], direction=["xy", "yx"], T=[100], coupling=[0, 1], run=[0])
+    >>> value = xr.DataArray(np.arange(4.0).reshape(1, 2, 1, 2, 1), axes)
+    >>> cube = xr.Dataset({"value": value}, attrs={"units": "{}", "options": '{"100": {}}'})
+    >>> figure = write_figure("figure3", {"linear": cube}, ["figure3.svg"])
+    """
     figure = FIGURES[name](cubes)
     return save(figure, paths)

@@ -1,4 +1,13 @@
-"""The simulated systems. Each is a function `(T, *couplings, seed, **options) -> (x, y)`."""
+"""The simulated systems. Each is a function `(T, *couplings, seed, **options) -> (x, y)`.
+
+`SYSTEMS` maps the names to the functions. Random draws come from `numpy.random.RandomState(seed)`.
+For the series of one of the paper's cells, pass `j * 0.01` as the coupling (`35 * 0.01` is not
+`0.35`) and `101 * run` as the seed.
+
+The maps are chaotic, so a change in the last bit gives another orbit. They are compiled without
+fast-math or fused multiply-add, and equal plain Python bit for bit. In a study, a cell whose orbit
+diverges is NaN, with a note.
+"""
 
 from collections.abc import Callable
 

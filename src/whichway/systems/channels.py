@@ -25,6 +25,33 @@ def stacked(
     """Return independent copies of `system` side by side. Their transfer entropies add up.
 
     The first copy is `system(T, *couplings, seed=seed, **options)`.
+
+    Parameters
+    ----------
+    system
+        A function such as `threshold`.
+    T, *couplings, **options
+        Passed to it.
+    copies
+        Channels in each series.
+    seed
+        Fixes every copy. Two seeds share none.
+
+    Returns
+    -------
+    x, y
+        `T` by `copies`, with no unit.
+
+    References
+    ----------
+    Galeano Muñoz et al. (2026), arXiv:2510.14096.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> x, y = ww.systems.stacked(ww.systems.threshold, 500, 0.0, copies=3)
+    >>> x.shape
+    (500, 3)
     """
     if not callable(system):
         raise ValueError(f"system must be a function such as systems.linear, not {system!r}")
@@ -34,7 +61,33 @@ def stacked(
 
 
 def redundant(x: ArrayLike, y: ArrayLike, *, extra: int, seed: int = 0) -> Pair:
-    """Append `extra` channels of standard normal noise to each. Transfer entropy is unchanged."""
+    """Append `extra` channels of standard normal noise to each. Transfer entropy is unchanged.
+
+    Parameters
+    ----------
+    x, y
+        Series of one length, or arrays of time by channels.
+    extra
+        Channels to add.
+    seed
+        Fixes the noise. It may be the system's seed, as the streams are separate.
+
+    Returns
+    -------
+    x, y
+        Time by channels, in the unit of the input.
+
+    References
+    ----------
+    Galeano Muñoz et al. (2026), arXiv:2510.14096.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> x, y = ww.systems.redundant(*ww.systems.threshold(500, 0.0), extra=4)
+    >>> x.shape
+    (500, 5)
+    """
     extra = whole("extra", extra, 0)
 
     def widen(series: Array, random: "np.random.RandomState") -> Array:
@@ -47,6 +100,29 @@ def rotated(x: ArrayLike, y: ArrayLike, *, seed: int = 0) -> Pair:
     """Mix each series' channels by its own uniformly random rotation, the same at all times.
 
     Transfer entropy is unchanged, but no channel depends on just a few others any more.
+
+    Parameters
+    ----------
+    x, y
+        Series of one length, or arrays of time by channels.
+    seed
+        Fixes the rotations. It may be the system's seed, as the streams are separate.
+
+    Returns
+    -------
+    x, y
+        Time by channels, in the unit of the input.
+
+    References
+    ----------
+    This is whichway's own test.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> x, y = ww.systems.stacked(ww.systems.threshold, 500, 0.0, copies=3)
+    >>> ww.systems.rotated(x, y)[0].shape
+    (500, 3)
     """
     return _to_each(
         lambda series, random: series @ _haar(series.shape[1], random), x, y, seed, _ROTATION

@@ -1,7 +1,8 @@
 """Exact transfer entropy and CTIR of the linear system, in nats, as `(xy, yx)`.
 
 The state is stationary and Gaussian, so every information term is a ratio of determinants of
-its lagged covariances.
+its lagged covariances. Its covariance S solves S = ASAᵀ + Q, where A is the step matrix and Q the
+noise's covariance, and at lag τ it is A^τ S.
 """
 
 import numpy as np
@@ -11,19 +12,65 @@ from whichway.core.checks import whole
 from whichway.systems.linear import MEMORY_X, MEMORY_Y, NOISE_VARIANCE
 from whichway.systems.orbit import finite
 
+__all__ = ["ctir", "transfer_entropy"]
+
 # Positions in the vector (x now, y now, x later, y later).
 _X, _Y = 0, 1
 _LATER = 2
 
 
 def transfer_entropy(coupling: float) -> tuple[float, float]:
-    """Return the transfer entropy with histories of one step."""
+    """Return the transfer entropy with histories of one step.
+
+    Parameters
+    ----------
+    coupling
+        As in `whichway.systems.linear`.
+
+    Returns
+    -------
+    xy, yx
+        In nats.
+
+    References
+    ----------
+    Edinburgh, Eglen and Ercole (2021), arXiv:2104.00718.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> round(ww.systems.gaussian.transfer_entropy(0.5)[1], 4)
+    0.1276
+    """
     joint = _covariance(coupling, lag=1)
     return _information(joint, _X, _Y + _LATER, _Y), _information(joint, _Y, _X + _LATER, _X)
 
 
 def ctir(coupling: float, max_lag: int) -> tuple[float, float]:
-    """Return the coarse-grained transinformation rate over lags 1 to `max_lag`."""
+    """Return the coarse-grained transinformation rate over lags 1 to `max_lag`.
+
+    Parameters
+    ----------
+    coupling
+        As in `whichway.systems.linear`.
+    max_lag
+        The longest lag, in steps.
+
+    Returns
+    -------
+    xy, yx
+        In nats.
+
+    References
+    ----------
+    Paluš et al. (2001), as defined by Edinburgh, Eglen and Ercole (2021), arXiv:2104.00718.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> [round(one, 4) for one in ww.systems.gaussian.ctir(0.5, max_lag=20)]
+    [-0.0099, 0.01]
+    """
     max_lag = whole("max_lag", max_lag)
     xy = yx = 0.0
     for lag in range(1, max_lag + 1):

@@ -22,6 +22,38 @@ def henon_bi(
 
     x₂ = 1.4 − x₁² + b_x·x₀ + coupling_yx·(x₁² − y₁²), and likewise for y. The first 10⁵ steps
     are discarded.
+
+    Parameters
+    ----------
+    T
+        Steps to return.
+    coupling_xy, coupling_yx
+        How strongly x drives y, and y drives x. The paper takes each from 0 to 0.4.
+    b_x, b_y
+        Each map's weight on its value two steps back.
+    seed
+        Fixes the first values, which are Gaussian with standard deviation 0.1. The second are 0.
+
+    Returns
+    -------
+    x, y
+        Float64 arrays of length `T`, with no unit.
+
+    Raises
+    ------
+    DivergenceError
+        If the orbit overflows.
+
+    References
+    ----------
+    Edinburgh, Eglen and Ercole (2021), arXiv:2104.00718, equation 4.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> x, y = ww.systems.henon_bi(1000, 0.1, 0.05, b_y=0.1)
+    >>> x.shape
+    (1000,)
     """
     T = whole("T", T)
     given = {"coupling_xy": coupling_xy, "coupling_yx": coupling_yx, "b_x": b_x, "b_y": b_y}

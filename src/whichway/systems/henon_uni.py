@@ -15,6 +15,36 @@ def henon_uni(T: int, coupling: float, seed: int = 0) -> Pair:
 
     x₂ = 1.4 − x₁² + 0.3 x₀ and y₂ = 1.4 − (coupling·x₁ + (1 − coupling)·y₁)·y₁ + 0.3 y₀.
     The first 10⁵ steps are discarded.
+
+    Parameters
+    ----------
+    T
+        Steps to return.
+    coupling
+        From 0 to 1. The maps synchronise from 0.7.
+    seed
+        Fixes the first values, which are Gaussian with standard deviation 0.1. The second are 0.
+
+    Returns
+    -------
+    x, y
+        Float64 arrays of length `T`, with no unit.
+
+    Raises
+    ------
+    DivergenceError
+        If the orbit overflows.
+
+    References
+    ----------
+    Edinburgh, Eglen and Ercole (2021), arXiv:2104.00718, equation 3.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> x, y = ww.systems.henon_uni(1000, 0.9)
+    >>> bool(abs(x - y).max() < 1e-6)
+    True
     """
     T, coupling = whole("T", T), finite("coupling", coupling)
     x0, y0 = random_stream(seed).normal(0, INITIAL_SD, 2)

@@ -19,6 +19,31 @@ def linear(T: int, coupling: float, seed: int = 0) -> Pair:
     """Return `T` steps of x' = 0.8 x + coupling·y + noise, y' = 0.4 y + noise.
 
     The two noises are independent, with variance 0.2. The first 10⁴ steps are discarded.
+
+    Parameters
+    ----------
+    T
+        Steps to return.
+    coupling
+        How strongly y drives x.
+    seed
+        Fixes the noise and the initial values.
+
+    Returns
+    -------
+    x, y
+        Float64 arrays of length `T`, with no unit.
+
+    References
+    ----------
+    Edinburgh, Eglen and Ercole (2021), arXiv:2104.00718, equation 1.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> x, y = ww.systems.linear(1000, 0.5)
+    >>> ww.indices.granger(x, y).net < 0
+    True
     """
     T, coupling = whole("T", T), finite("coupling", coupling)
     random = random_stream(seed)

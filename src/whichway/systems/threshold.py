@@ -15,6 +15,33 @@ def threshold(T: int, coupling: float, seed: int = 0, rho: float = RHO) -> Pair:
 
     x and z are independent standard normal noise. `coupling` is the threshold λ, so the link
     weakens as it grows. y is standard normal from its first step, and nothing is discarded.
+
+    Parameters
+    ----------
+    T
+        Steps to return.
+    coupling
+        The threshold, in standard deviations of y.
+    seed
+        Fixes the noise.
+    rho
+        The correlation of x with the next y while the link is on.
+
+    Returns
+    -------
+    x, y
+        Float64 arrays of length `T`, with no unit.
+
+    References
+    ----------
+    Galeano Muñoz et al. (2026), arXiv:2510.14096.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> x, y = ww.systems.threshold(1000, 0.0)
+    >>> ww.indices.te_ksg(x, y).net > 0.3
+    True
     """
     T, coupling, rho = whole("T", T), finite("coupling", coupling), _correlation(rho)
     noise = random_stream(seed).standard_normal((T, 2))

@@ -15,9 +15,37 @@ _CLOSED_FORMS: dict[str, Callable[..., tuple[float, float]]] = {
 def true_transfer_entropy(
     system: str, coupling: float, *, copies: int = 1, **options: float
 ) -> tuple[float, float]:
-    """Return `(xy, yx)` in nats for a stack of `copies`, with histories of one step.
+    """Return the exact transfer entropy of a stack of `copies`, with histories of one step.
 
-    Redundant channels and rotations leave it as it is.
+    For the threshold system it is −½(1 − Φ(λ)) ln(1 − ρ²) from x to y, where Φ is the normal
+    distribution function. Redundant channels and rotations leave it as it is.
+
+    Parameters
+    ----------
+    system
+        "linear" or "threshold".
+    coupling
+        As in that system.
+    copies
+        As in `stacked`.
+    **options
+        The threshold system's `rho`.
+
+    Returns
+    -------
+    xy, yx
+        In nats.
+
+    References
+    ----------
+    Galeano Muñoz et al. (2026), arXiv:2510.14096.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> xy, yx = ww.systems.true_transfer_entropy("threshold", 0.0, copies=35)
+    >>> round(xy, 2), yx
+    (14.53, 0.0)
     """
     choice("system", system, _CLOSED_FORMS)
     copies = whole("copies", copies)

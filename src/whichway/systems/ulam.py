@@ -1,4 +1,4 @@
-"""A ring of Ulam maps, each driven by the one before (Schreiber 2000, Phys. Rev. Lett. 85, 461)."""
+"""A ring of Ulam maps, each driven by the one before."""
 
 import numpy as np
 
@@ -20,6 +20,37 @@ def ulam(T: int, coupling: float, seed: int = 0) -> Pair:
 
     Each site follows s' = 2 − (coupling·driver + (1 − coupling)·s)². The first 10⁵ steps are
     discarded.
+
+    Parameters
+    ----------
+    T
+        Steps to return.
+    coupling
+        From 0 to 1. The lattice synchronises near 0.18 and 0.82.
+    seed
+        Fixes the initial values, which are Gaussian with standard deviation 0.1.
+
+    Returns
+    -------
+    x, y
+        Sites 1 and 2, counted from 0, as float64 arrays with no unit.
+
+    Raises
+    ------
+    DivergenceError
+        If the orbit overflows.
+
+    References
+    ----------
+    Schreiber (2000), Phys. Rev. Lett. 85, 461. Edinburgh, Eglen and Ercole (2021),
+    arXiv:2104.00718, equation 2.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> x, y = ww.systems.ulam(1000, 0.3)
+    >>> bool(abs(x).max() <= 2)
+    True
     """
     T, coupling = whole("T", T), finite("coupling", coupling)
     sites = random_stream(seed).normal(0, INITIAL_SD, _SITES)

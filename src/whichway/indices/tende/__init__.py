@@ -93,17 +93,21 @@ def tende(
 
     It is the integrated squared difference between two scores of the target's noised next value:
     given both pasts, and given its own. `x` and `y` may be time by channels. Needs the extra
-    `tende`. Shared options are described in `whichway.indices`, and `condition` in `te_ksg`.
+    `tende`.
 
     Parameters
     ----------
+    x, y, m, tau, delay, source_history, target_history, standardise, seed, direction
+        As in `whichway.indices`.
+    condition, condition_history
+        As in `te_ksg`.
     variant
         "c" is the KL form, which is never negative. The others are differences of entropies
         ("sigma-c") or of mutual informations ("j", "sigma-j").
     recipe
         "chain": a network for each channel of the target, which sees only the inputs it needs.
         "projected": the same, after unmixing the channels. "auto": whichever of those predicts
-        held-out rows better. "joint": one network for all channels and inputs.
+        held-out rows better. "joint": one network for all channels and inputs, as published.
     skip
         The Gaussian model that the score network corrects: "linear", or "auto" for one with a
         learned mean and spread wherever that predicts held-out rows better.
@@ -114,6 +118,23 @@ def tende(
         networks, and from 700 to 8,000.
     progress
         Whether a slow call shows a bar in a terminal or a notebook.
+
+    Returns
+    -------
+    TendeResult
+        `xy` and `yx` in nats, each with a `Fit` that says how far to trust it. Exactly 0 means that
+        the source did not help on held-out rows.
+
+    References
+    ----------
+    Galeano Muñoz et al. (2026), arXiv:2510.14096.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> x, y = ww.systems.linear(1000, 0.5)  # the truth is 0.13 from y to x
+    >>> round(ww.indices.tende(x, y, direction="yx").yx, 1)
+    0.1
     """
     checks.choice("variant", variant, ("c", "sigma-c", "j", "sigma-j"))
     checks.choice("recipe", recipe, ("auto", "chain", "projected", "joint"))
