@@ -21,7 +21,8 @@ from whichway.followup import parts, results
 from whichway.followup.compare import result, study
 from whichway.followup.compare.alignment import aligned
 from whichway.followup.compare.claims import Claims
-from whichway.followup.compare.estimates import averaged, estimates, measures
+from whichway.followup.compare.estimates import averaged, estimates
+from whichway.followup.compare.measures import measures
 from whichway.followup.compare.models import Laid, model
 from whichway.reading.options import Missing
 
@@ -84,8 +85,9 @@ def compare(
     -------
     xarray.Dataset
         Over `source` and `target`: `differs`, `p_difference`, `p_difference_adjusted` and `delay`.
-        With `group`: `link`, `p`, `p_adjusted`, `mean_correlation` and `mean_strength`. With
-        `recording`: the partial `correlation` at `delay`, and `strength` in nats. With `contrast`,
+        With `group`: `link`, `p`, `p_adjusted`, `mean_effect` and `mean_strength`. With
+        `recording`: the `effect` at `delay`, in standard deviations of the innovations, and the
+        `strength`, which is half the sum of squared effects. With `contrast`,
         for each two groups: `difference`, `low`, `high`, their `measure`, and `p_contrast`.
 
     References

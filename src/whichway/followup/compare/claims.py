@@ -9,7 +9,8 @@ import numpy as np
 from whichway.analysis.rivals import _VIEW_SHARE
 from whichway.core.arrays import Array
 from whichway.followup.compare import tests
-from whichway.followup.compare.estimates import Estimates, Measure
+from whichway.followup.compare.estimates import Estimates
+from whichway.followup.compare.measures import Measure
 from whichway.followup.compare.tests import Sample, Tested
 from whichway.followup.parts import echoes
 from whichway.inference.pvalues import SMALLEST_P, holm
@@ -40,12 +41,12 @@ class Claims:
             values = values.reshape(len(found), self._count**2, -1)
             return [Sample(values[list(one)], _inflation(sharing[list(one)])) for one in groups]
 
-        within = samples("links")
+        within, sizes = samples("links"), samples("effects")
         self.contrasts = list(combinations(range(len(groups)), 2))
         between = [
-            [Sample(within[a].values - within[b].values, max(within[a][1], within[b][1]))]
+            [Sample(sizes[a].values - sizes[b].values, max(sizes[a].inflation, sizes[b].inflation))]
             if paired
-            else [within[a], within[b]]
+            else [sizes[a], sizes[b]]
             for a, b in self.contrasts
         ]
         self.small_groups, self.small_contrasts = (

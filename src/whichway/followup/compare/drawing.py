@@ -20,7 +20,7 @@ def draw(dataset: xr.Dataset) -> Figure:
     """A panel for each link that is claimed, or for the two that come nearest."""
     ways = claimed(dataset)
     least = np.nan_to_num(np.fmin.reduce(dataset.p.values, axis=2), nan=2)
-    pairs = np.argwhere(np.isfinite(dataset.correlation.values).any(axis=2)).tolist()
+    pairs = np.argwhere(np.isfinite(dataset.effect.values).any(axis=2)).tolist()
     nearest = sorted(map(tuple, pairs), key=least.__getitem__)
     shown = list(dict.fromkeys([*ways, *nearest]))[
         : np.clip(len(ways), _FEWEST_PANELS, _MOST_PANELS)
@@ -48,18 +48,18 @@ def draw(dataset: xr.Dataset) -> Figure:
 
 
 def _by_strength(link: xr.Dataset) -> bool:
-    """Whether the link shows in its strength, and not in a correlation of one sign."""
+    """Whether the link shows in its strength, and not in an effect of one sign."""
     if link.differs:
         measure = link.measure.values[np.nanargmin(link.p_contrast.values)]
-        if measure == f"correlation at delay {int(link.delay)}":
+        if measure == f"effect at delay {int(link.delay)}":
             return False
-    strength, correlation = link.mean_strength.values, link.mean_correlation.values
-    # Half a correlation's square is about its strength.
-    return bool(link.link.any() and np.nansum(correlation**2) < np.nansum(strength))
+    strength, effect = link.mean_strength.values, link.mean_effect.values
+    # Half an effect's square is about its strength.
+    return bool(link.link.any() and np.nansum(effect**2) < np.nansum(strength))
 
 
 def _panel(axes: Axes, link: xr.Dataset) -> None:
-    name = "strength" if _by_strength(link) else "correlation"
+    name = "strength" if _by_strength(link) else "effect"
     values, groups = link[name].values, link.group.values.tolist()
     places = np.array([groups.index(one) for one in link.membership.values])
     subjects = np.unique(link.subject.values, return_inverse=True)[1]
@@ -75,7 +75,7 @@ def _panel(axes: Axes, link: xr.Dataset) -> None:
     if link.differs:
         title += f"\ndiffers, {probability(float(link.p_difference_adjusted))}"
     axes.set_title(title, size=9, color=_DIFFERS if link.differs else INK)
-    label = "Strength, nats" if name == "strength" else f"Correlation at delay {int(link.delay)}"
+    label = "Strength" if name == "strength" else f"Effect at delay {int(link.delay)}"
     axes.set_ylabel(label, size=8)
     slanted = {"rotation": 30, "ha": "right"} if max(map(len, groups)) > 9 else {}
     axes.set_xticks(range(len(groups)), [shortened(one, 18) for one in groups], **slanted)  # type: ignore[arg-type]

@@ -1,10 +1,9 @@
-"""What one recording says of each link, in measures whose mean does not depend on its length.
+"""What one recording says of each link.
 
-A *correlation* is that of the target with a source's innovation at one delay, given the rest of the
-target's model, as Fisher's z. The half-panel jackknife removes its bias of order 1 / n (Dhaene and
-Jochmans 2015). A *strength* is half the sum of such correlations' squares, which is the transfer
-entropy of a weak Gaussian link. Each square is the product of estimates from two halves of the
-rows, so with no link it is symmetric about 0, and not inflated by noise.
+Whether a link exists is asked of the target's partial correlations with the source's innovations,
+which keep their level however slow the source is. But a correlation also grows with whatever else
+drives the source. So how large a link is, is read from its coefficients in the target's model, in
+standard deviations of the two series' innovations. Those depend on no other link, and on no gain.
 """
 
 from collections.abc import Sequence
@@ -14,72 +13,27 @@ import numpy as np
 
 from whichway.analysis.autoregression import Lagged
 from whichway.core.arrays import Array
+from whichway.followup.compare.measures import FITS, measured
 from whichway.followup.compare.models import Column, Laid
 from whichway.followup.parts import lag_matrix
-from whichway.inference.dictionary import delay_shares
 
 # Enough lags to take a trend and a rhythm out of a source. What is left need not be quite white.
 _FILTER_LAGS = 3
-# Strengths are summed up to these delays, and up to the longest.
-_REACHES = (1, 3, 8)
-# A link through a slow series is spread over delays, which are summed with this factor for each.
-_FADING = 0.8
 # Halves alternate in blocks of at most this many rows, and each fit needs so many rows to spare.
 _LONGEST_BLOCK, _SPARE_ROWS = 50, 8
 _CHUNK_CELLS = 2**22
-# Rows fall in four cells: early or late, and in odd or even blocks. The fits take these.
-_FITS = np.array([[1, 1, 1, 1], [1, 1, 0, 0], [0, 0, 1, 1], [1, 0, 1, 0], [0, 1, 0, 1]], float)
-
-
-class Measure(NamedTuple):
-    """A number for each link. `delay` is the one that it concerns, or the longest."""
-
-    name: str
-    share: float
-    delay: int
-    curved: bool = False
-    strength: bool = False
-
-
-def measures(delays: range, curved: bool) -> list[Measure]:
-    """The measures in the order of `_measured`, with shares of a link's error rate."""
-    shares, reaches = delay_shares(len(delays)), [delays[one - 1] for one in _reaches(len(delays))]
-    at = list(zip(shares.tolist(), delays, strict=True))
-    found = [Measure("correlation", 0.5 * share, delay) for share, delay in at]
-    found += [Measure("summed correlation", 0.05, delays[-1])]
-    found += [Measure("strength", 0.25 / len(reaches), one, False, True) for one in reaches]
-    if curved:
-        found += [Measure("correlation of the square", 0.1 * share, one, True) for share, one in at]
-        found += [
-            Measure("curved strength", 0.1 / len(reaches), one, True, True) for one in reaches
-        ]
-    whole = sum(one.share for one in found)
-    return [one._replace(share=one.share / whole) for one in found]
-
-
-def _reaches(count: int) -> list[int]:
-    return [*(one for one in _REACHES if one < count), count]
-
-
-def _measured(z: Array) -> Array:
-    """The measures, along the last axis, from correlations by fit, ..., delay and feature."""
-    signed, squares = 2 * z[0] - (z[1] + z[2]) / 2, np.cumsum(z[3] * z[4], axis=-2) / 2
-    count = z.shape[-2]
-    squares, lines = squares[..., np.array(_reaches(count)) - 1, :], signed[..., 0]
-    found = [lines, lines @ _FADING ** np.arange(count)[:, None], squares[..., 0]]
-    if z.shape[-1] > 1:
-        found += [signed[..., 1], squares[..., 1:].sum(axis=-1)]
-    return np.concatenate(found, axis=-1)
 
 
 class Estimates(NamedTuple):
-    """By source and target. `links` and `leads` have a last axis of measures.
+    """By source and target. The first three have a last axis of `measures`.
 
+    `links` are made of correlations, and `effects` of coefficients where the model has any.
     `leads` measures how far the cross-correlation is from symmetric, as `links` does with lines,
     and `together` is the strength of the dependence within one step. `rows` are each target's.
     """
 
     links: Array
+    effects: Array
     leads: Array
     together: Array
     rows: Array
@@ -97,7 +51,8 @@ def estimates(laid: Laid, models: Sequence[Sequence[Column]], delays: range) -> 
         )
     )
     cells, clock = _cells(laid), timeline.vector(laid.recording.clock)
-    z = np.full((len(_FITS), count, count, len(delays), width), np.nan)
+    z, effects = np.full((2, len(FITS), count, count, len(delays), width), np.nan)
+    spreads, chosen = np.full((len(FITS), count), np.nan), dict[tuple[Column, int], Array]()
     masks = np.array([laid.rows(target, columns) for target, columns in enumerate(models)], float)
     designs = [[(target, 0, 0), *columns] for target, columns in enumerate(models)]
     # Targets are taken a few at a time, which shares the gathering of the terms among them.
@@ -113,24 +68,32 @@ def estimates(laid: Laid, models: Sequence[Sequence[Column]], delays: range) -> 
         crosses = np.split(products, np.cumsum([len(one) for one in blocks])[:-1], axis=1)
         for place, target in enumerate(targets):
             parts = [blocks[place][:, rows] for rows in cells]
-            grams = np.tensordot(_FITS, [one @ one.T for one in parts], 1)
-            rows = _FITS @ [masks[target, one].sum() for one in cells]
-            shape = len(_FITS), -1, len(delays), count, width
+            grams = np.tensordot(FITS, [one @ one.T for one in parts], 1)
+            rows = FITS @ [masks[target, one].sum() for one in cells]
+            shape = len(FITS), -1, len(delays), count, width
             cross, size = crosses[place].reshape(shape), sizes[:, place].reshape(shape)
             share = known[:, place].reshape(*shape[:-1], 1) / np.maximum(rows, 1)[:, *[None] * 4]
             owners = np.array([one.series for one in models[target]] + [-1] * len(clock))
-            parents = sorted({*owners.tolist()} & {*range(count)} - {target})
-            others = [one for one in range(count) if one not in parents]
-            for sources in (others, *([one] for one in parents)):
-                kept = np.flatnonzero(np.append(True, (owners != sources[0]) | (sources is others)))
-                z[:, sources, target] = _correlations(
-                    grams[:, kept][:, :, kept], cross[:, kept][:, :, :, sources],
-                    size[:, :, :, sources], share[:, :, :, sources], rows,
-                )  # fmt: skip
+            z[:, :, target], slopes, spreads[:, target] = _fit(grams, cross, size, share, rows)
+            effects[:, :, target] = z[:, :, target]
+            for column, slope in zip(models[target], slopes.T, strict=False):
+                if column.series < count and column.series != target and column.delay in delays:
+                    chosen[column, target] = slope
+            for source in {*owners.tolist()} & {*range(count)} - {target}:
+                kept, own = np.flatnonzero(np.append(True, owners != source)), [source]
+                z[:, own, target] = _fit(
+                    grams[:, kept][:, :, kept], cross[:, kept][:, :, :, own], size[:, :, :, own],
+                    share[:, :, :, own], rows,
+                )[0]  # fmt: skip
+    for ((source, delay, feature), target), slope in chosen.items():
+        effect = slope * spreads[:, source] ** (1 + (feature > 0)) / spreads[:, target]
+        # This is Fisher's z of the correlation that the effect would make by itself.
+        effects[:, source, target, delays.index(delay), feature] = np.arcsinh(effect)
     lacking = ~laid.usable[:count]
-    z[:, lacking] = z[:, :, lacking] = z[:, range(count), range(count)] = np.nan
+    for one in (z, effects):
+        one[:, lacking] = one[:, :, lacking] = one[:, range(count), range(count)] = np.nan
     leads, together = _symmetry(laid, common, innovations[:, 0], cells, delays)
-    return Estimates(_measured(z), leads, together, masks.sum(axis=1).astype(int))
+    return Estimates(measured(z), measured(effects), leads, together, masks.sum(axis=1).astype(int))
 
 
 def averaged(pieces: Sequence[Estimates]) -> Estimates:
@@ -140,8 +103,8 @@ def averaged(pieces: Sequence[Estimates]) -> Estimates:
         known = np.isfinite(values).sum(axis=0)
         return np.nansum(values, axis=0) / np.where(known, known, np.nan)
 
-    links, leads, together, rows = zip(*pieces, strict=True)
-    return Estimates(mean(links), mean(leads), mean(together), np.sum(rows, axis=0))
+    links, effects, leads, together, rows = zip(*pieces, strict=True)
+    return Estimates(mean(links), mean(effects), mean(leads), mean(together), np.sum(rows, axis=0))
 
 
 def _innovations(laid: Laid, count: int) -> tuple[Array, Array]:
@@ -200,17 +163,21 @@ def _sums(
             sums[0][cell] += columns[:, rows] @ some
             sums[1][cell] += masks[:, rows] @ some**2
             sums[2][cell] += masks[:, rows] @ (1.0 * seen[rows])
-    return [np.tensordot(_FITS, one, 1) for one in sums]
+    return [np.tensordot(FITS, one, 1) for one in sums]
 
 
-def _correlations(grams: Array, cross: Array, sizes: Array, share: Array, rows: Array) -> Array:
-    """Fisher's z of the first column with each term, given the others, by fit, source and delay.
+def _fit(
+    grams: Array, cross: Array, sizes: Array, share: Array, rows: Array
+) -> tuple[Array, Array, Array]:
+    """Regress the first column on the others, in each fit.
 
-    An unknown innovation counts as 0, and the `share` that is known makes up for that.
+    Returned are Fisher's z of what is left with each term, by fit, source and delay; the slopes;
+    and the errors' spread. An unknown innovation counts as 0, and the `share` that is known makes
+    up for that.
     """
     given = grams[:, 1:, 1:]
-    if (rows - np.count_nonzero(given.diagonal(0, 1, 2), axis=1)).min() < _SPARE_ROWS:
-        return np.full(sizes[:, 0].swapaxes(1, 2).shape, np.nan)
+    if (free := rows - np.count_nonzero(given.diagonal(0, 1, 2), axis=1)).min() < _SPARE_ROWS:
+        return sizes[:, 0].swapaxes(1, 2) * np.nan, given[:, 0] * np.nan, free * np.nan
     # The ridge lets columns repeat each other, as a slow clock's do in half of the rows.
     turns = np.linalg.inv(
         np.linalg.cholesky(given + np.eye(given.shape[1]) * (1e-9 * given + 1e-12))
@@ -222,7 +189,8 @@ def _correlations(grams: Array, cross: Array, sizes: Array, share: Array, rows: 
     scale = np.where(spare > 1e-7 * sizes + 1e-9, spare, np.inf) * left[:, None, None, None]
     r = (flat[:, 0] - (slopes.mT @ along)[:, 0]).reshape(sizes.shape) / np.sqrt(abs(scale))
     r /= np.sqrt(np.maximum(share[:, 0], 0.1))
-    return np.arctanh(r.clip(-0.999, 0.999)).swapaxes(1, 2)
+    z = np.arctanh(r.clip(-0.999, 0.999)).swapaxes(1, 2)
+    return z, (turns.mT @ slopes)[..., 0], np.sqrt(abs(left) / free)
 
 
 def _symmetry(
@@ -239,9 +207,9 @@ def _symmetry(
         )
         at = [rows + laid.reach for rows in cells]
         sums = [[series[:, rows - lag] @ series[:, rows].T for lag in lags] for rows in at]
-        rows = np.maximum(_FITS @ [len(one) for one in cells], 1)
-        return np.moveaxis(np.tensordot(_FITS / rows[:, None], sums, 1), 1, -1)
+        rows = np.maximum(FITS @ [len(one) for one in cells], 1)
+        return np.moveaxis(np.tensordot(FITS / rows[:, None], sums, 1), 1, -1)
 
     lagged, within = products(common, delays), products(innovations, [0])[..., 0]
-    leads = _measured((lagged - lagged.swapaxes(1, 2))[..., None])
+    leads = measured((lagged - lagged.swapaxes(1, 2))[..., None])
     return leads, within[3] * within[4] / 2

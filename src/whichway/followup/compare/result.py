@@ -9,7 +9,8 @@ import xarray as xr
 from whichway.core.arrays import Array
 from whichway.followup import parts, results
 from whichway.followup.compare.claims import Claims, interval
-from whichway.followup.compare.estimates import Estimates, Measure
+from whichway.followup.compare.estimates import Estimates
+from whichway.followup.compare.measures import Measure
 from whichway.followup.compare.study import Member
 from whichway.inference.pvalues import SMALLEST_P
 from whichway.reading.names import listed
@@ -21,11 +22,11 @@ _MEANINGS = {
     "differs": "whether the link is claimed to differ between any two groups",
     "p_difference": "p of no difference, over all measures and contrasts",
     "p_difference_adjusted": "p of no difference, corrected for all links too",
-    "delay": "the delay of correlation, in rows",
-    "correlation": "partial correlation of the target with the source's innovation at delay",
-    "strength": "an unbiased estimate in nats, which is as often negative as not with no link",
-    "mean_correlation": "the group's mean of correlation",
-    "mean_strength": "the group's mean of strength, in nats",
+    "delay": "the delay of effect, in rows",
+    "effect": "coefficient at delay, in standard deviations of the two series' innovations",
+    "strength": "half the sum of squared effects; with no link, as often negative as not",
+    "mean_effect": "the group's mean of effect",
+    "mean_strength": "the group's mean of strength",
     "measure": "the measure in which two groups differ most clearly",
     "difference": "the first group's mean of measure less the second's",
     "low": "lower end of the difference's 95% interval",
@@ -45,10 +46,10 @@ def dataset(
 ) -> xr.Dataset:  # fmt: skip
     groups, count = _groups(members), len(names)
     links = np.arange(count**2)
-    values = np.array([one.links for one in found]).reshape(len(found), count**2, -1)
-    lines = [place for place, one in enumerate(kinds) if one.name == "correlation"]
+    values = np.array([one.effects for one in found]).reshape(len(found), count**2, -1)
+    lines = [place for place, one in enumerate(kinds) if one.name == "effect"]
     line = np.nansum(values[..., lines] ** 2, axis=0).argmax(axis=1)
-    correlation, strength = np.tanh(values[:, links, line]), values[:, links, claims.strength]
+    effect, strength = np.sinh(values[:, links, line]), values[:, links, claims.strength]
     delay = np.array([one.delay * stride for one in kinds])[line]
 
     def over(last: str, rows: Any) -> tuple[tuple[str, ...], Array]:
@@ -70,13 +71,13 @@ def dataset(
         "link": over("group", claims.p_adjusted <= alpha),
         "p": over("group", claims.p.clip(SMALLEST_P)),
         "p_adjusted": over("group", claims.p_adjusted),
-        "mean_correlation": over("group", means(correlation)),
+        "mean_effect": over("group", means(effect)),
         "mean_strength": over("group", means(strength)),
         "differs": pairs(adjusted <= alpha),
         "p_difference": pairs(p.clip(SMALLEST_P, 1)),
         "p_difference_adjusted": pairs(adjusted),
-        "delay": pairs(delay * np.isfinite(correlation).any(axis=0)),
-        "correlation": over("recording", correlation),
+        "delay": pairs(delay * np.isfinite(effect).any(axis=0)),
+        "effect": over("recording", effect),
         "strength": over("recording", strength),
         "n": (("target", "recording"), np.transpose([one.rows for one in found])),
     }
@@ -109,7 +110,7 @@ def dataset(
 
 
 def _named(measure: Measure, stride: int) -> str:
-    single = measure.name.startswith("correlation") or measure.delay == 1
+    single = measure.name.startswith("effect") or measure.delay == 1
     return f"{measure.name} {'at' if single else 'up to'} delay {measure.delay * stride}"
 
 

@@ -91,7 +91,7 @@ def table(dataset: xr.Dataset) -> pd.DataFrame:
         "target": [names[place] for place in cells[1]],
         "group": [groups[place] for place in cells[2]],
         "delay": dataset.delay.values[cells[:2]],
-        "correlation": dataset.mean_correlation.values[cells],
+        "effect": dataset.mean_effect.values[cells],
         "strength": dataset.mean_strength.values[cells],
         "holds": dataset.link.values[cells],
         "p": dataset.p_adjusted.values[cells],
@@ -99,7 +99,8 @@ def table(dataset: xr.Dataset) -> pd.DataFrame:
         "p_difference": dataset.p_difference_adjusted.values[cells[:2]],
     }
     caption = (
-        "Correlation (partial, at the delay in rows) and strength (nats) are means over "
+        "Effect is the coefficient at the delay (in rows), in standard deviations of the "
+        "innovations, and strength is half the sum of squared effects. Both are means over "
         "recordings. p is adjusted for every search."
     )
     if "own_link" in dataset:
@@ -121,10 +122,11 @@ def methods(dataset: xr.Dataset) -> str:
     return (
         f"Links were compared across {_sizes(dataset)} using whichway {about['whichway_version']}. "
         "One regression for each target was chosen on the pooled evidence and fitted to each "
-        "recording, with trends and cycles as conditions. Each source was measured by the partial "
-        f"correlations of its innovations{curves}, corrected "
-        "by the half-panel jackknife (Dhaene and Jochmans 2015), and by sums of their squares from "
-        f"split halves. {about['tried']} With the recording as the unit, means were tested by "
+        "recording, with trends and cycles as conditions. A link was tested by partial correlations "
+        f"with the source's innovations{curves}, and measured by its standardised coefficients. "
+        "Both were corrected by the half-panel jackknife (Dhaene and Jochmans 2015), and their "
+        f"squares were summed from split halves. {about['tried']} With the recording as the unit, "
+        "means were tested by "
         f"Student's test{between} (Ibragimov and Müller 2010, 2016), with Holm's correction. A "
         "claim had also to pass the permutation test of the largest statistic (Westfall and Young "
         f"1993). The chance of any false claim was held to {about['alpha']:g}. A link is "

@@ -69,6 +69,16 @@ def _weak_driver(random: Generator, n: int) -> Array:
     return np.array([x, remembering(0.12 * np.roll(z, 3) + random.normal(size=n), 0.3 + 0 * z), z])
 
 
+def _chain(coupling: float) -> Make:
+    def make(random: Generator, n: int) -> Array:
+        x, y = pair(random, n, coupling)
+        return np.array(
+            [x, y, remembering(0.5 * np.roll(y, 1) + random.normal(size=n), 0.3 + 0 * y)]
+        )
+
+    return make
+
+
 def _skewed(random: Generator, n: int) -> Array:
     return pair(random, n, min(random.lognormal(-2, 1), 1.5))
 
@@ -100,6 +110,13 @@ SCENARIOS = {
         lengths=(60, 300),
     ),
     "same_slow": Groups("The same link, AR(0.95)", _coupled(0.3, memory=0.95), _XY),
+    "same_memories": Groups(
+        "The same link, memory 0.8 against 0.2",
+        _coupled(0.4, memory=0.8),
+        _XY,
+        _coupled(0.4, memory=0.2),
+        lengths=_EQUAL,
+    ),
     "same_season": Groups("The same link, a season", _seasonal(0.5, 2), _XY),
     "same_evoked": Groups("The same link, an evoked response", _in_trials(0.4, 0.5), _XY),
     "same_square": Groups("The same square", _coupled(0.4, through=np.square), _XY),
@@ -132,6 +149,14 @@ SCENARIOS = {
     ),
     "square": Groups(
         "None against a square", pair, _XY, _coupled(0.2, through=np.square), True, lengths=_EQUAL
+    ),
+    "chain": Groups(
+        "The first link of a chain: none against 0.8",
+        _chain(0),
+        ("xy", "yz"),
+        _chain(0.8),
+        True,
+        lengths=_EQUAL,
     ),
     "few": Groups(
         "None against 0.5, in 6 and 6", pair, _XY, _coupled(0.5, 0.05), True, (6, 6), _EQUAL
