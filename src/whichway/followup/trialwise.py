@@ -15,8 +15,8 @@ from whichway.analysis.preparation import Prepared
 from whichway.core.arrays import Array
 from whichway.inference.leastsquares import f_test
 
-# Gains are allowed for if any series shows them at this level, over all series.
-_GAINS_LEVEL = 0.02
+# Gains are allowed for if they show at this level, over all series.
+_GAINS_LEVEL = 0.05
 # A row whose prediction is this many times less sure than the noise only starts the recursion.
 _UNPREDICTABLE = 1e4
 # A row is predicted if the error of the gain adds less than this share to its variance.
@@ -44,25 +44,41 @@ def levelled(data: Prepared, always: bool) -> tuple[Prepared, list[str]]:
 
 
 def gains_vary(series: list[Array], times: Times) -> bool:
-    """Whether the shared course of any series is larger in some trials than in others."""
-    return any(_gains_p(z_scores(one), times) * len(series) < _GAINS_LEVEL for one in series)
+    """Whether the shared course is larger in some trials than in others, in two series or more.
+
+    Gains in one series alone cannot make it seem to drive another.
+    """
+    p = np.array([_gains_p(z_scores(one), times) for one in series])
+    return bool(np.count_nonzero(p * (len(series) - 1) < _GAINS_LEVEL) > 1)
 
 
 def _gains_p(values: Array, times: Times) -> float:
-    """The F test of a slope on the course for each trial, after whitening both."""
+    """The F test of a slope on the course for each trial, after whitening both.
+
+    Noise that is louder or slower during the response makes those slopes vary too. But it does so
+    equally along the course turned by a quarter cycle, so they must also vary more than those do.
+    """
     course = trials.means(values, times.positions)
     lagged = Lagged(values - course, times.positions, 2)
     labels, count = times.trials[lagged.rows], len(times.ends)
     if len(labels) <= 3 * count:
         return 1.0
     memory = np.linalg.lstsq(lagged.past.T, lagged.future)[0]
-    before = course[lagged.rows - np.arange(1, lagged.order + 1)[:, None]]
-    left, shape = lagged.future - memory @ lagged.past, course[lagged.rows] - memory @ before
-    left, shape = (one - trials.means(one, labels) for one in (left, shape))
-    explained = np.bincount(labels, left * shape) ** 2 @ (
-        1 / (np.bincount(labels, shape**2) + 1e-300)
-    )
-    return float(f_test(explained, left @ left - explained, count - 1, len(left) - count))
+    left = lagged.future - memory @ lagged.past
+    left -= trials.means(left, labels)
+    profile = np.zeros(times.lengths.max())
+    profile[times.positions] = course
+    turned = np.fft.irfft(1j * np.fft.rfft(profile), len(profile))
+
+    def explained(profile: Array) -> float:
+        shape = np.convolve(profile, np.append(1, -memory))[times.positions[lagged.rows]]
+        shape -= trials.means(shape, labels)
+        sums, squares = np.bincount(labels, left * shape), np.bincount(labels, shape**2)
+        return float(sums**2 @ (1 / (squares + 1e-300)))
+
+    along = explained(profile)
+    plain = f_test(along, left @ left - along, count - 1, len(left) - count)
+    return float(max(plain, f_test(along, explained(turned), count - 1, 2 * count - 2)))
 
 
 def without_own_parts(values: Array, times: Times, course: Array | None) -> tuple[Array, Array]:

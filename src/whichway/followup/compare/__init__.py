@@ -21,7 +21,7 @@ from whichway.followup import parts, results
 from whichway.followup.compare import result, study
 from whichway.followup.compare.alignment import aligned
 from whichway.followup.compare.claims import Claims
-from whichway.followup.compare.estimates import averaged, estimates
+from whichway.followup.compare.estimates import Estimates, estimates, in_pieces
 from whichway.followup.compare.measures import measures
 from whichway.followup.compare.models import Laid, model
 from whichway.reading.options import Missing
@@ -126,10 +126,9 @@ def compare(
     with one_blas_thread():
         report(0, 3)
         recordings, step, notes = aligned(members, names, settings)
-        pieces = [piece for one in recordings for piece in one]
         # The group of the shortest trials must have room for the delays.
         typical = min(
-            (_median([recordings[i][0].times for i in one]) for one in places.values()),
+            (_median([recordings[i][-1].times for i in one]) for one in places.values()),
             key=lambda times: (times.typical, times.length),
         )
         usual = sampling.usual_delays(typical)[:_USUAL_DELAY]
@@ -141,7 +140,8 @@ def compare(
                 f"compare takes {MOST_MEASURES:,} recordings times pairs times measures at most, "
                 f"and each pair has {len(kinds)}; choose fewer columns or a shorter max_delay"
             )
-        laid = [Laid(one, max(delays[-1], usual[-1], history or 1), curved) for one in pieces]
+        reach = max(delays[-1], usual[-1], history or 1)
+        laid = [Laid(whole, reach, curved) for whole, *_ in recordings]
         work = typical.length * len(names)
         report(1, 3)
         models = spread(
@@ -150,15 +150,15 @@ def compare(
             rows=work,
         )
         report(2, 3)
-        in_turn = iter(laid)
-        found = spread(
-            lambda own: averaged([estimates(one, models, delays) for one in own]),
-            [[next(in_turn) for _ in one] for one in recordings],
-            rows=work,
-        )
+
+        def measure(place: int) -> Estimates:
+            pieces = (Laid(one, reach, curved) for one in recordings[place][1:])
+            return in_pieces(estimates(laid[place], models, delays), pieces, models, delays)
+
+        found = spread(measure, range(len(laid)), rows=work)
         bends = [any(c.feature for c in one if c.series == i) for i, one in enumerate(models)]
         # A driven series knows of its driver's level too, which is never removed exactly.
-        imperfect = np.array(bends) | (np.mean([one.levelled for one in pieces]) > 0.25)
+        imperfect = np.array(bends) | (np.mean([one[0].levelled for one in recordings]) > 0.25)
         sharing = np.array([one[0].sharing for one in recordings])
         claims = Claims(
             found, kinds, list(places.values()), paired, sharing, imperfect, alpha, seed

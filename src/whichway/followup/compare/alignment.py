@@ -3,7 +3,7 @@
 A choice that each made for itself would follow its length, and so could differ between groups. So
 the scale, the stride and the shared `patterns` are settled for all together. And no correction
 removes every bias that depends on length, so where the groups' lengths differ, longer recordings
-are cut into pieces as long as the shorter ones. All estimates then have the same bias.
+are also cut into pieces as long as the shorter ones. What is compared then has the same bias.
 """
 
 from collections.abc import Hashable, Sequence
@@ -32,6 +32,8 @@ from whichway.reading.names import listed
 _FOR_A_COURSE, _FOR_A_CLEAR_COURSE = 5, 15
 # Lengths within this factor of each other have much the same bias.
 _ALIKE = 1.1
+# Chance finds a trend in a smaller share of the recordings than this.
+_TRENDING = 0.3
 # What other recordings follow may take one column for this many rows.
 _ROWS_PER_COLUMN = 10
 
@@ -54,7 +56,7 @@ class Aligned(NamedTuple):
 def aligned(
     members: Sequence[Member], names: Sequence[Hashable], settings: Settings
 ) -> tuple[list[list[Aligned]], int, list[str]]:
-    """Each recording's pieces, the stride that they share, and notes on what was done."""
+    """Each recording whole and then any pieces; the stride of all; and notes on what was done."""
     recordings = [
         replace(one, series={name: one.series[name] for name in names if name in one.series})
         for one in (member.recording for member in members)
@@ -97,26 +99,26 @@ def aligned(
         data = trialwise.levelled(joined := prepared[place].at_joins(), always=True)[0]
         levelled[place] = data is not joined
         usable = [i for i in _usable(recordings[place], data)[0] if i not in data.common]
-        return data, usable, _pieces(data, length)
+        return data, usable, _whole_and_pieces(data, length)
 
     found = spread(examined, range(len(members)), rows=rows)
     cycles = shared_cycles([(data.clock, data.times.length) for data, _, _ in found])
-    degrees = sorted(piece.clock.degree for *_, pieces in found for piece in pieces)
-    # Chance finds a slight trend in some of many recordings, but a high degree in few.
-    shared = Clock(degrees[-max(2, len(degrees) // 4)], cycles=tuple(cycles))
+    # A trend of a higher degree is as often a slow series' own drift, and would bias the others.
+    trending = np.mean([data.clock.degree > 0 for data, _, _ in found]) > _TRENDING
+    shared = Clock(int(trending), cycles=tuple(cycles))
     if phrases := shared.phrases(stride):
         notes.append(f"Allowed for in every recording with room for it: {listed(phrases)}.")
     if any(len(data.times.ends) >= _FOR_A_COURSE for data, _, _ in found):
         notes.append("The course that a recording's trials share was subtracted.")
     if any(len(pieces) > 1 for *_, pieces in found):
-        notes.append(f"Longer recordings were measured in pieces of {length * stride:,} rows.")
+        notes.append(f"Longer recordings were compared in pieces of {length * stride:,} rows.")
     everything = [*names, *recordings[0].conditions]
     out = [
         [Aligned(*_adjusted(piece, usable, everything, shared), count, flag) for piece in pieces]
         for (_, usable, pieces), count, flag in zip(found, sharing, levelled, strict=True)
     ]
     for place, name in enumerate(names):
-        absent = (all(np.isnan(one.values[place]).all() for one in pieces) for pieces in out)
+        absent = (np.isnan(whole.values[place]).all() for whole, *_ in out)
         if lacking := [one.name for one, gone in zip(members, absent, strict=True) if gone]:
             notes.append(
                 f"{name} is missing, constant, a copy, or all clock or course in {listed(lacking)}."
@@ -131,21 +133,23 @@ def _common_length(members: Sequence[Member], lengths: Sequence[int]) -> int:
     return int(min(medians)) if max(medians) > _ALIKE * min(medians) else max(lengths)
 
 
-def _pieces(data: Prepared, length: int) -> list[Prepared]:
-    """Pieces of about `length` rows that cover a recording. They may overlap.
+def _whole_and_pieces(data: Prepared, length: int) -> list[Prepared]:
+    """A recording and, if it is longer, pieces of about `length` rows that cover it.
 
-    Trials stay whole if they fit, and the course that they share is subtracted first.
+    Pieces may overlap, and keep trials whole if those fit. The trials' course is subtracted first.
     """
     times, raw, count = data.times, data.raw, len(data.times.ends)
+    whole, settings = data, replace(data.settings, shifts=0) if count > 1 else data.settings
     if count >= _FOR_A_COURSE:
         raw = [less_course(one, times) for one in raw]
-    elif times.length <= _ALIKE * length:
-        return [data]
+        whole = replace(data, raw=raw, settings=settings)
+    if times.length <= _ALIKE * length:
+        return [whole]
 
-    def covering(whole: int, size: int) -> list[tuple[int, int]]:
-        if whole <= _ALIKE * size:
-            return [(0, whole)]
-        starts = np.linspace(0, whole - size, int(np.ceil(whole / size)))
+    def covering(total: int, size: int) -> list[tuple[int, int]]:
+        if total <= _ALIKE * size:
+            return [(0, total)]
+        starts = np.linspace(0, total - size, int(np.ceil(total / size)))
         return [(int(start), int(start) + size) for start in starts.round()]
 
     edges = np.append(0, times.ends)
@@ -155,23 +159,17 @@ def _pieces(data: Prepared, length: int) -> list[Prepared]:
     else:
         within = zip(edges, times.lengths, strict=False)
         spans = [(at + a, at + b) for at, own in within for a, b in covering(own, length)]
-    settings = replace(data.settings, shifts=0) if count > 1 else data.settings
 
     def piece(start: int, stop: int) -> Prepared:
         ends = np.append(times.ends[(times.ends > start) & (times.ends < stop)], stop) - start
         own = Times(ends, None if times.dates is None else times.dates[start:stop])
-        series = [one[start:stop] for one in raw]
-        if len(spans) > 1:
+        series = [one[start:stop].copy() for one in raw]
+        for one in (one for one in series if np.nan_to_num(one).any()):
             # A value stands out more often in a short recording, and so it must in a piece.
-            series = [
-                np.where(observed(one, own.positions)[0], one, np.nan)
-                if np.nan_to_num(one).any()
-                else one
-                for one in series
-            ]
+            one[~observed(one, own.positions)[0]] = np.nan
         return replace(data, raw=series, times=own, where=data.where[start:stop], settings=settings)
 
-    return [piece(a, b) for a, b in spans if b - a >= min(FEWEST_ROWS // 2, times.lengths.max())]
+    return [whole, *(piece(a, b) for a, b in spans if b - a >= FEWEST_ROWS // 2)]
 
 
 def _adjusted(

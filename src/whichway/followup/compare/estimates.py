@@ -6,7 +6,7 @@ drives the source. So how large a link is, is read from its coefficients in the 
 standard deviations of the two series' innovations. Those depend on no other link, and on no gain.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -39,7 +39,9 @@ class Estimates(NamedTuple):
     rows: Array
 
 
-def estimates(laid: Laid, models: Sequence[Sequence[Column]], delays: range) -> Estimates:
+def estimates(
+    laid: Laid, models: Sequence[Sequence[Column]], delays: range, effects_only: bool = False
+) -> Estimates:
     """Fit each target's model to one recording. What cannot be estimated is NaN."""
     timeline, count, width = laid.timeline, len(models), laid.features.shape[1]
     innovations, common = _innovations(laid, count)
@@ -79,7 +81,7 @@ def estimates(laid: Laid, models: Sequence[Sequence[Column]], delays: range) -> 
             for column, slope in zip(models[target], slopes.T, strict=False):
                 if column.series < count and column.series != target and column.delay in delays:
                     chosen[column, target] = slope
-            for source in {*owners.tolist()} & {*range(count)} - {target}:
+            for source in () if effects_only else {*owners.tolist()} & {*range(count)} - {target}:
                 kept, own = np.flatnonzero(np.append(True, owners != source)), [source]
                 z[:, own, target] = _fit(
                     grams[:, kept][:, :, kept], cross[:, kept][:, :, :, own], size[:, :, :, own],
@@ -92,19 +94,23 @@ def estimates(laid: Laid, models: Sequence[Sequence[Column]], delays: range) -> 
     lacking = ~laid.usable[:count]
     for one in (z, effects):
         one[:, lacking] = one[:, :, lacking] = one[:, range(count), range(count)] = np.nan
+    if effects_only:
+        return Estimates(z[:0], measured(effects), z[:0], z[:0], z[:0])
     leads, together = _symmetry(laid, common, innovations[:, 0], cells, delays)
     return Estimates(measured(z), measured(effects), leads, together, masks.sum(axis=1).astype(int))
 
 
-def averaged(pieces: Sequence[Estimates]) -> Estimates:
-    """A recording's estimates from those of its pieces. A row that two share is counted twice."""
-
-    def mean(values: Sequence[Array]) -> Array:
-        known = np.isfinite(values).sum(axis=0)
-        return np.nansum(values, axis=0) / np.where(known, known, np.nan)
-
-    links, effects, leads, together, rows = zip(*pieces, strict=True)
-    return Estimates(mean(links), mean(effects), mean(leads), mean(together), np.sum(rows, axis=0))
+def in_pieces(
+    whole: Estimates, pieces: Iterable[Laid], models: Sequence[Sequence[Column]], delays: range
+) -> Estimates:
+    """A recording's estimates, with the mean effects of its pieces if it has any."""
+    sums, counts = np.zeros((2, *whole.effects.shape))
+    for piece in pieces:
+        effects = estimates(piece, models, delays, effects_only=True).effects
+        sums, counts = sums + np.nan_to_num(effects), counts + np.isfinite(effects)
+    return (
+        whole._replace(effects=sums / np.where(counts, counts, np.nan)) if counts.any() else whole
+    )
 
 
 def _innovations(laid: Laid, count: int) -> tuple[Array, Array]:

@@ -1,0 +1,151 @@
+"""Links across recordings, and between groups."""
+
+import itertools
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+import xarray as xr
+from scipy import stats
+from typer.testing import CliRunner
+
+import whichway as ww
+from whichway import cli
+from whichway.followup import results
+from whichway.followup.compare import tests, wording
+from whichway.studies.assembly import assemble
+from whichway.studies.calibration.followups import design
+from whichway.studies.calibration.followups.parts import named, pair
+
+XY = {"source": "x", "target": "y"}
+
+
+def group(seed, couplings, length=200, **options):
+    random = np.random.default_rng(seed)
+    return [named(pair(random, length, coupling, **options)) for coupling in couplings]
+
+
+def test_the_t_tests_are_scipys():
+    a, b = np.random.default_rng(0).normal(0.5, [[[[1]]], [[[3]]]], (2, 9, 4, 2))
+    mean, difference = tests.mean(tests.Sample(a)), tests.difference(*map(tests.Sample, (a, b)))
+    np.testing.assert_allclose(mean.p(), stats.ttest_1samp(a, 0).pvalue)
+    np.testing.assert_allclose(difference.p(), stats.ttest_ind(a, b, equal_var=False).pvalue)
+    uneven = tests.difference(tests.Sample(a[:4]), tests.Sample(b))
+    assert (uneven.p() >= stats.ttest_ind(a[:4], b, equal_var=False).pvalue - 1e-12).all()
+
+
+def test_the_permutation_test_is_that_of_a_plain_loop():
+    values = np.random.default_rng(1).normal(size=(9, 3, 2))
+    values[:4, 0] += 2
+    scales = np.array([1, 1.5])
+
+    def largest(first):
+        a, b = values[list(first)], np.delete(values, first, axis=0)
+        return (abs(stats.ttest_ind(a, b, equal_var=False).statistic) / scales).max(axis=1)
+
+    every = np.array([largest(first) for first in itertools.combinations(range(9), 4)])
+    plain = (every.max(axis=1)[:, None] >= every[0]).mean(axis=0)
+    found = tests.permuted([values[:4], values[4:]], scales, np.zeros(2, bool), 1000, None)
+    np.testing.assert_allclose(found, plain)
+
+
+def test_the_effect_is_the_coefficient_in_any_units():
+    recordings = group(2, [0.4] * 8, 1500, delay=3, memory=0.8)
+    for gain, one in enumerate(recordings, 1):
+        one["x"] = one["x"] * gain**3 - 5
+    found = ww.compare(recordings)
+    assert found.link.values.tolist() == [[[False], [True]], [[False], [False]]]
+    assert found.delay.sel(XY) == 3
+    assert found.mean_effect.sel(XY).item() == pytest.approx(0.4, abs=0.02)
+    assert found.mean_strength.sel(XY).item() == pytest.approx(np.arcsinh(0.4) ** 2 / 2, abs=0.01)
+    assert abs(found.mean_strength.sel(source="y", target="x").item()) < 0.003
+
+
+def test_pairing_finds_what_the_subjects_spread_hides():
+    own = np.linspace(-0.8, 0.8, 10)
+    rest, task = (
+        dict(enumerate(group(seed, own + more, 500))) for seed, more in ((3, 0), (4, 0.2))
+    )
+    task = dict(reversed(task.items()))
+    assert not ww.compare({"rest": rest, "task": task}).differs.any()
+    found = ww.compare({"rest": rest, "task": task}, paired=True)
+    assert found.difference.sel(XY).item() == pytest.approx(-0.2, abs=0.05)
+    assert "higher in task than in rest" in wording.sentences(found)[1]
+
+
+@pytest.mark.parametrize("scenario", ["same_square", "stimulus", "varied", "chain"])
+def test_unkind_groups_give_the_truth_and_no_more(scenario):
+    outcome = design.claimed(scenario, 0, "compare")
+    assert not (outcome["false_link"] or outcome["false_difference"])
+    assert outcome["found"]
+
+
+def test_one_recording_does_not_carry_a_group():
+    assert not ww.compare(group(5, [1.5] + [0] * 7, 400)).link.any()
+
+
+def test_groups_too_small_to_reject_say_so():
+    found = ww.compare({"a": group(6, [0] * 3, 2000), "b": group(7, [1] * 3, 2000)})
+    assert not found.link.any()
+    assert not found.differs.any()
+    said = " ".join(wording.sentences(found))
+    assert "too small to compare" in said
+    assert "a permutation test needs 6" in said
+
+
+def test_a_dead_channel_costs_only_its_own_links_in_that_recording():
+    recordings = group(8, [0.6] * 8)
+    for one, noise in zip(recordings, np.random.default_rng(8).normal(size=(8, 200)), strict=True):
+        one["z"] = noise
+    recordings[0]["z"] = np.zeros(200)
+    found = ww.compare(recordings)
+    assert found.link.sum() == found.link.sel(XY).sum() == 1
+    assert (
+        np.isnan(found.effect.sel(source="z", target="y")).values.tolist() == [True] + [False] * 7
+    )
+    assert any("z is missing, constant" in note for note in results.notes(found))
+
+
+@pytest.mark.parametrize(
+    ("groups", "options", "words"),
+    [
+        (pd.DataFrame({"x": [1.0]}), {}, "a list of recordings"),
+        ({"a": pd.DataFrame({"x": [1.0]})}, {}, "group a must be a list"),
+        ({"a": group(0, [0, 0]), "b": []}, {}, "group b must be a list"),
+        (group(0, [0]), {}, "2 to 10,000 recordings"),
+        ({"a": group(0, [0, 0]), "b": group(0, [0])}, {"paired": True}, "b lacks 2"),
+        ([*group(0, [0, 0]), *group(0, [0], 20)], {}, "all 3: it has 20 rows"),
+        ([*group(0, [0, 0]), {"p": np.sin(range(99)), "q": np.cos(range(99))}], {}, "has p, q"),
+        (group(0, [0, 0]), {"columns": ["x", "w"]}, "all 1: columns: there is no column 'w'"),
+    ],
+)
+def test_bad_input_is_named(groups, options, words):
+    with pytest.raises(ValueError, match=words):
+        ww.compare(groups, **options)
+
+
+def test_the_command_compares_three_groups_of_files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for seed, (name, coupling) in enumerate({"a": 0, "b": 0, "<c>": 0.8}.items()):
+        (tmp_path / name).mkdir()
+        for place, one in enumerate(group(seed, [coupling] * 6)):
+            pd.DataFrame(one).to_csv(f"{name}/s{place}.csv", index=False)
+    command = ["compare", "a", "other=b/*.csv", "<c>", "--json", "--out", "out.nc"]
+    done = CliRunner().invoke(cli.app, [*command, "--report", "out.html"], catch_exceptions=False)
+    assert [row["holds"] for row in json.loads(done.stdout)["table"]] == [False, False, True]
+    saved = xr.load_dataset("out.nc").sel(XY)
+    assert (saved.p_contrast <= 0.05).values.tolist() == [False, True, True]
+    assert "<c>" not in (tmp_path / "out.html").read_text(encoding="utf-8")
+
+
+def test_the_table_of_error_rates_counts_each_run_once():
+    sweep = design.sweeps({"calibration_runs": 2})[0]
+    sweep.axes["scenario"] = ["null", "onset"]
+    cube = assemble("test", sweep)
+    cube.false_link[:], cube.false_difference[:] = [[1, 0], [0, 0]], [[1, 0], [0, 1]]
+    table = design.error_rates([cube])
+    assert [row[2:] for row in table.rows] == [
+        ["50.0%", "50.0%", "50.0%", "–"],
+        ["0.0%", "50.0%", "50.0%", "100.0%"],
+    ]
