@@ -58,5 +58,17 @@ __all__ = ["INDICES", "Result", "ccm_curve", "ccm_lags", "label", "simplex", *IN
 
 
 def label(name: str) -> str:
-    """What readers call the index with this id. Any other name stands for itself."""
+    """What readers call an index.
+
+    Parameters
+    ----------
+    name
+        Its id. Any other name stands for itself.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> ww.indices.label("te_ksg")
+    'TE (KSG)'
+    """
     return _abilities(INDICES[name]).label if name in INDICES else name

@@ -50,7 +50,6 @@ def ccm(
 
     `xy` is the correlation ρ between x and its estimate from the neighbours of y's states, for a
     driver leaves its trace in what it drives. It is 0 unless ρ is positive and has converged.
-    Shared options are described in `whichway.indices`.
 
     `xy` is no evidence of direction where the series are noisy, one follows the other closely, or
     both follow a season. If y is a noisy copy of white noise x three steps later, m = 5 gives an
@@ -59,6 +58,8 @@ def ccm(
 
     Parameters
     ----------
+    x, y, tau, theiler, exclude, standardise, seed, direction
+        As in `whichway.indices`.
     m
         The embedding dimension, or a pair of x's and y's. "auto" gives each series the one that
         `simplex` finds for it, and adds `m_xy` (that of y) and `m_yx` to the result.
@@ -71,6 +72,17 @@ def ccm(
     delay
         Estimate the source this many steps before the target's latest sample; after it, if
         negative. The lag of Ye et al. (2015) is −`delay`.
+
+    Returns
+    -------
+    Result
+        `xy` and `yx` as correlations.
+
+    References
+    ----------
+    Sugihara et al. (2012), Science.
+
+    Ye et al. (2015), Scientific Reports.
 
     Examples
     --------
@@ -140,11 +152,22 @@ def ccm_curve(
 
     Parameters
     ----------
+    x, y, m, tau, delay, theiler, standardise, seed, direction
+        As in `ccm`.
     sizes
         Library sizes in rows; one above the rows there are stands for all of them. By default,
         twenty in geometric steps from the smallest possible to all.
     draws
         Random libraries for each size, drawn without replacement. Every row is estimated.
+
+    Returns
+    -------
+    Curve
+        The correlations `xy` and `yx` at each of `sizes`, which are in rows.
+
+    References
+    ----------
+    Sugihara et al. (2012), Science.
 
     Examples
     --------

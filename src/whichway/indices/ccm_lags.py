@@ -63,16 +63,26 @@ def ccm_lags(
 
     A cause comes before its trace, so if x drives y then `xy` peaks at a delay of 0 or more. A
     peak at a negative delay means that y's states foretell x, as they do if y drives x. A state
-    spans (m − 1)·tau steps, and a peak can be as broad. Shared options are described in
-    `whichway.indices`.
+    spans (m − 1)·tau steps, and a peak can be as broad.
 
     Parameters
     ----------
+    x, y, tau, theiler, standardise, direction
+        As in `whichway.indices`.
     delays
         Steps by which the estimated sample comes before the state's latest. Ye et al. plot the
         lag, which is −delay.
     m
         As in `ccm`. "auto" gives each series the dimension that `simplex` finds for it.
+
+    Returns
+    -------
+    LagCurve
+        The correlations `xy` and `yx` at each of `delays`, which are in steps, and their peaks.
+
+    References
+    ----------
+    Ye et al. (2015), Scientific Reports.
 
     Examples
     --------

@@ -59,6 +59,15 @@ def simplex(
     theiler
         Rows this few steps apart, or fewer, are never neighbours.
 
+    Returns
+    -------
+    Simplex
+        The chosen `m`, and each dimension's `skill` as a correlation.
+
+    References
+    ----------
+    Sugihara and May (1990), Nature.
+
     Examples
     --------
     >>> import whichway as ww

@@ -36,15 +36,31 @@ def te_hist(
 ) -> Result:
     """Transfer entropy I(y⁺; X | Y) (Schreiber 2000) in nats, from a histogram.
 
-    Shared options are described in `whichway.indices`.
-
     Parameters
     ----------
+    x, y, m, tau, delay, source_history, target_history, standardise, seed, direction
+        As in `whichway.indices`.
     bins
         How many equal cells there are from the minimum to the maximum.
     partition
         "columns" cuts each embedded column apart, and closes its last cell. "series" cuts each
         series once, as `numpy.digitize` would, which leaves the maximum in a cell of its own.
+
+    Returns
+    -------
+    Result
+        `xy` and `yx` in nats.
+
+    References
+    ----------
+    Schreiber (2000), Physical Review Letters.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> x, y = ww.systems.henon_uni(2000, 0.4)
+    >>> ww.indices.te_hist(x, y, m=2).net > 0
+    True
     """
     pair = Bivariate(x, y, standardise, seed, direction)
     lags = Lags.of(m, tau, delay, source_history, target_history)

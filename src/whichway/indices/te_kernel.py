@@ -33,16 +33,26 @@ def te_kernel(
     """Transfer entropy I(y⁺; X | Y) in nats, from the rows in a box about each (Schreiber 2000).
 
     A row counts in its own box, so no count is 0. That biases the estimate upwards where boxes
-    hold few rows: judge it by `whichway.significance`. The series may be vector-valued. Shared
-    options are described in `whichway.indices`.
+    hold few rows: judge it by `whichway.significance`. The series may be vector-valued.
 
     Parameters
     ----------
+    x, y, m, tau, delay, source_history, target_history, theiler, standardise, seed, direction
+        As in `whichway.indices`.
     radius
         How far the box reaches to each side, in standard deviations; in the series' own units
         without `standardise`. Rows at just that distance are inside.
     condition, condition_history
         Further series whose past is given, along with the target's.
+
+    Returns
+    -------
+    Result
+        `xy` and `yx` in nats.
+
+    References
+    ----------
+    Schreiber (2000), Physical Review Letters.
 
     Examples
     --------

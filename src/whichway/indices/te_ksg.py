@@ -51,10 +51,12 @@ def te_ksg(
 ) -> Result:
     """Transfer entropy I(y⁺; X | Y) in nats, by the estimator of Kraskov et al. (2004).
 
-    The series may be vector-valued. Shared options are described in `whichway.indices`.
+    The series may be vector-valued.
 
     Parameters
     ----------
+    x, y, m, tau, delay, source_history, target_history, theiler, standardise, seed, direction
+        As in `whichway.indices`.
     k
         Neighbours in the joint space.
     algorithm
@@ -69,6 +71,17 @@ def te_ksg(
         `target_history` may be 0.
     local
         Also return `local_xy` and `local_yx`, whose means are the estimates.
+
+    Returns
+    -------
+    Result
+        `xy` and `yx` in nats.
+
+    References
+    ----------
+    Kraskov, Stögbauer and Grassberger (2004), Physical Review E.
+
+    Wibral, Vicente and Lindner (2014), in Directed Information Measures in Neuroscience.
 
     Examples
     --------

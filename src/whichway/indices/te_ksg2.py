@@ -33,7 +33,25 @@ def te_ksg2(
 ) -> Result:
     """Transfer entropy in nats, by the second algorithm of Kraskov et al. (2004).
 
-    This is `te_ksg(x, y, algorithm=2)`, which describes the parameters.
+    This is `te_ksg(x, y, algorithm=2)`.
+
+    Parameters
+    ----------
+    x, y, m, tau, k, jitter, delay, source_history, target_history, condition, condition_history
+        As in `te_ksg`.
+    theiler, local, standardise, seed, direction
+        As in `te_ksg`.
+
+    Returns
+    -------
+    Result
+        `xy` and `yx` in nats.
+
+    References
+    ----------
+    Kraskov, Stögbauer and Grassberger (2004), Physical Review E.
+
+    Wibral, Vicente and Lindner (2014), in Directed Information Measures in Neuroscience.
 
     Examples
     --------

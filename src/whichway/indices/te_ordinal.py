@@ -43,10 +43,12 @@ def te_ordinal(
 
     Each sample is replaced by the order of the `order` samples that end with it, so no increasing
     change of scale alters the result. Of equal samples, the earlier counts as the lower. The
-    series may be vector-valued. Shared options are described in `whichway.indices`.
+    series may be vector-valued.
 
     Parameters
     ----------
+    x, y, tau, delay, standardise, seed, direction
+        As in `whichway.indices`.
     order
         Samples in a pattern, from 2 to 12. They are `tau` steps apart. The predicted pattern is
         that of the target's next value and its latest `order` − 1 samples.
@@ -54,6 +56,15 @@ def te_ordinal(
         These count patterns, which are `tau` steps apart too.
     condition, condition_history
         Further series whose past patterns are given, along with the target's.
+
+    Returns
+    -------
+    Result
+        `xy` and `yx` in nats.
+
+    References
+    ----------
+    Staniek and Lehnertz (2008), Physical Review Letters.
 
     Examples
     --------

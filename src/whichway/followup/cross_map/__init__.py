@@ -62,9 +62,16 @@ def cross_map(
         `best_delay` and `best_skill` give each curve's peak, and `low_delay` and `high_delay`
         how far it reaches within two standard errors. `m(target)` has the dimensions.
 
+    References
+    ----------
+    Sugihara et al. (2012), Science.
+
+    Ye et al. (2015), Scientific Reports.
+
     Examples
     --------
     >>> import numpy as np
+    >>> from whichway.followup.cross_map import cross_map
     >>> x = np.random.default_rng(0).normal(size=503)
     >>> found = cross_map({"x": x[3:], "y": x[:-3]}, m=1)  # y repeats x three steps later
     >>> found.best_delay.sel(source="x", target="y").item()

@@ -95,6 +95,12 @@ def smap(
         is each source's standard deviation. If a state has earlier samples too,
         `coefficient_by_lag` has the slopes on them all.
 
+    References
+    ----------
+    Sugihara (1994), Philosophical Transactions of the Royal Society A.
+
+    Deyle et al. (2016), Proceedings of the Royal Society B.
+
     Examples
     --------
     >>> import whichway as ww
