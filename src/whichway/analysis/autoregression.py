@@ -46,7 +46,8 @@ class Lagged:
 
     def basis(self, *others: Array) -> Array:
         """An orthonormal basis of the constant, the past and other columns."""
-        return orthonormal(np.concatenate([np.ones((1, len(self.rows))), self.past, *others]))
+        columns = np.concatenate([np.ones((1, len(self.rows))), self.past, *others])
+        return orthonormal(columns, overwrite=True)
 
     def left(self) -> Array:
         """The errors of the linear autoregression."""

@@ -74,7 +74,9 @@ class Design:
         self.sample, timeline, weights = sample, sample.timeline, sample.weights
         self.timeline, self.responses = timeline, responses
         self.rows = np.flatnonzero(weights)
-        self.basis = orthonormal(np.concatenate([sample.clock, sample.past]) * weights)
+        fixed = np.concatenate([sample.clock, sample.past], dtype=float)
+        fixed *= weights
+        self.basis = orthonormal(fixed, overwrite=True)
         self.leverage = leverages(self.basis)
         self.left = residual(responses * weights, self.basis)
         self.free = len(self.rows) * sample.independent - len(self.basis)
@@ -116,7 +118,9 @@ class Design:
     def columns(self, terms: Iterable[Term]) -> Array:
         """The weighted columns of some terms."""
         parts = [self.timeline.columns(term) for term in terms]
-        return np.concatenate([self.basis[:0], *parts]) * self.sample.weights
+        columns = np.concatenate([self.basis[:0], *parts])
+        columns *= self.sample.weights
+        return columns
 
     def lagging(self, terms: Iterable[Term]) -> Lagging:
         """The terms' columns on the used rows, where trials have levels.

@@ -26,11 +26,12 @@ def inner(columns: Array, others: Array) -> Array:
     return np.sum([columns[..., part] @ others[:, part].T for part in _stretches(columns)], axis=0)
 
 
-def combined(coefficients: Array, columns: Array, out: Array | None = None) -> Array:
-    """`coefficients @ columns`. `out` may be the columns themselves."""
+def combined(coefficients: Array, columns: Array, overwrite: bool = False) -> Array:
+    """`coefficients @ columns`, which may `overwrite` the columns if it has no more of them."""
     if columns.shape[-1] <= _STRETCH:
         return coefficients @ columns
-    out = np.empty((len(coefficients), columns.shape[-1])) if out is None else out
+    count = len(coefficients)
+    out = columns[:count] if overwrite else np.empty((count, columns.shape[-1]))
     for part in _stretches(columns):
         out[:, part] = coefficients @ columns[:, part]
     return out
@@ -52,16 +53,19 @@ def residual(columns: Array, *bases: Array) -> Array:
 
 def in_turn(columns: Array, *bases: Array) -> Array:
     """Each column made orthonormal to `bases` and to those before it, or 0 if nothing is left."""
+    triangle, left = _whitened(columns, bases)
+    return combined(triangle, left, overwrite=left is not columns)
+
+
+def orthonormal(columns: Array, *bases: Array, overwrite: bool = False) -> Array:
+    """An orthonormal basis of what `columns` add to `bases`. It may `overwrite` them."""
+    triangle, left = _whitened(columns, bases)
+    return combined(triangle[triangle.diagonal() != 0], left, overwrite or left is not columns)
+
+
+def _whitened(columns: Array, bases: tuple[Array, ...]) -> tuple[Array, Array]:
     left = residual(columns, *bases)
-    triangle = whitening(inner(left, left), np.vecdot(columns, columns))
-    return combined(triangle, left, None if left is columns else left)
-
-
-def orthonormal(columns: Array, *bases: Array) -> Array:
-    """An orthonormal basis of what `columns` add to `bases`."""
-    found = in_turn(columns, *bases)
-    kept = found.any(axis=1)
-    return found if kept.all() else found[kept]
+    return whitening(inner(left, left), np.vecdot(columns, columns)), left
 
 
 def extended(basis: Array, columns: Array) -> Array:
@@ -116,7 +120,7 @@ def sandwich(
         own = np.bincount(clusters, own)
     covariance = scores @ scores.T
     # A misfit that lasts makes successive scores alike. Two standard errors of that are chance.
-    memory = np.vdot(scores[:, 1:], scores[:, :-1]) / max(covariance.trace(), 1e-300)
+    memory = np.vecdot(scores[:, 1:], scores[:, :-1]).sum() / max(covariance.trace(), 1e-300)
     df = size * (size + 1) / (2 * own @ own)
     memory = min(max(memory - 2 / np.sqrt(3 * df), 0), 0.95)
     return Sandwich(covariance * (1 + memory) / (1 - memory), df)
