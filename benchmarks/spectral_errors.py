@@ -47,9 +47,15 @@ def wave(random: Generator, rows: int, frequency: float, trials: int = 1) -> np.
     return random.uniform(1, 4, (4, 1)) * np.sin(2 * np.pi * (frequency * np.arange(rows) + phases))
 
 
-def evoked(random: Generator) -> np.ndarray:
-    time = np.arange(100) - random.uniform(30, 50, (4, 1))
-    return chain(random, 30, 100) + 10 * np.exp(-((time / 6) ** 2)) * np.cos(time / 3)
+def evoked(random: Generator, sizes: float = 0, jitter: float = 0) -> np.ndarray:
+    time = np.arange(100) - random.uniform(30, 50, (4, 1)) - random.normal(0, jitter, (30, 1, 1))
+    size = 10 * random.normal(1, sizes, (30, 1, 1))
+    return chain(random, 30, 100) + size * np.exp(-((time / 6) ** 2)) * np.cos(time / 3)
+
+
+def pink(random: Generator) -> np.ndarray:
+    spectrum = np.fft.rfft(random.normal(size=(4, 4000))) / np.sqrt(np.arange(1, 2002))
+    return np.fft.irfft(spectrum)[:, :2000].T
 
 
 def volatile(random: Generator) -> np.ndarray:
@@ -83,6 +89,11 @@ KINDS: dict[str, tuple[Callable[[Generator], np.ndarray], np.ndarray]] = {
     "16 unlinked rhythms": (lambda r: apart(r, 1000, 16), np.zeros((16, 16), bool)),
     "Sharp rhythms": (lambda r: apart(r, 1000, radius=(0.98, 0.999)), NONE),
     "Low-pass filtered, 2,000 rows": (filtered, NONE),
+    "1/f noise, 2,000 rows": (pink, NONE),
+    "Counts with rhythmic rates": (
+        lambda r: r.poisson(np.exp(0.3 * apart(r, 1000))).astype(float),
+        NONE,
+    ),
     "Random walks with correlated steps, 500 rows": (lambda r: walks(r, 1), NONE),
     "The same with a root of 0.97": (lambda r: walks(r, 0.97), NONE),
     "Four mixtures of six rhythms, 2,000 rows": (mixed, NONE),
@@ -91,6 +102,7 @@ KINDS: dict[str, tuple[Callable[[Generator], np.ndarray], np.ndarray]] = {
         lambda r: chain(r, errors=lambda size: r.standard_t(2.5, size)),
         CHAIN,
     ),
+    "with skewed errors": (lambda r: chain(r, errors=r.lognormal), CHAIN),
     "with one volatility": (volatile, CHAIN),
     "with trends": (trends, CHAIN),
     "with a season": (lambda r: chain(r) + wave(r, 1000, r.uniform(0.01, 0.2)), CHAIN),
@@ -101,6 +113,12 @@ KINDS: dict[str, tuple[Callable[[Generator], np.ndarray], np.ndarray]] = {
         CHAIN,
     ),
     "in 30 trials of 100, with an evoked response": (evoked, CHAIN),
+    "the same, varying by 30% in size": (lambda r: evoked(r, sizes=0.3), CHAIN),
+    "the same, varying by 2 rows in latency": (lambda r: evoked(r, jitter=2), CHAIN),
+    "in 300 trials of 64, with mains hum": (
+        lambda r: chain(r, 300, 64) + wave(r, 64, 0.2, 300),
+        CHAIN,
+    ),
     "in 30 trials of 200, with mains hum": (
         lambda r: chain(r, 30, 200) + wave(r, 200, 0.2, 30),
         CHAIN,

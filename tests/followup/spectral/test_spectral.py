@@ -90,6 +90,9 @@ def test_reversed_is_the_spectrum_of_the_reversed_series():
 TIME, SHIFTS = np.arange(200), np.array([0, 3, 7])[:, None, None]
 NUISANCES = {
     "course": lambda random: 8 * np.exp(-(((TIME - 60 - SHIFTS) / 3) ** 2)),
+    "size": lambda random: (
+        random.normal(8, 3, (40, 1)) * np.exp(-(((TIME - 60 - SHIFTS) / 3) ** 2))
+    ),
     "level": lambda random: random.normal(0, 4, (3, 40, 1)),
     "line at 0.3": lambda random: 2 * np.sin(1.885 * (TIME - SHIFTS) + 7 * random.random((40, 1))),
 }
@@ -110,6 +113,13 @@ def test_a_trend_and_a_season_make_no_link(rows):
     clock = 9 * time / rows + 3 * np.sin((time - SHIFTS[:, 0]) * np.pi / 12)
     found = ww.spectral(named(chain(7, rows) + clock))
     assert links(found) == ["xy", "yz"] and "cycle of 24" in found.attrs["removed"]
+
+
+def test_a_sharp_rhythm_in_short_trials_is_no_line():
+    noise = np.random.default_rng(0).normal(size=(2, 100, 600))
+    x = lfilter([1], [1, -1.2, 0.97], noise[0])
+    y = lfilter([1], [1, 0.4, 0.95], 0.1 * np.roll(x, 1, -1) + noise[1])
+    assert "line" not in ww.spectral(named(np.array([x, y])[..., 500:])).attrs["removed"]
 
 
 def test_levels_of_short_trials_do_not_turn_a_link_round():

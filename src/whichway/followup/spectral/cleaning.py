@@ -1,7 +1,6 @@
 """From a recording to series that one stationary model can describe, by the rules of `analyse`."""
 
 from collections.abc import Callable, Hashable
-from functools import reduce
 
 import numpy as np
 
@@ -13,16 +12,17 @@ from whichway.analysis.joins import find_joins
 from whichway.analysis.settings import Settings
 from whichway.core.arrays import Array
 from whichway.core.parallel import spread
-from whichway.followup.spectral.lines import find_line, fitted_line
+from whichway.followup.spectral.evoked import variation
+from whichway.followup.spectral.lines import find_line
 from whichway.followup.spectral.screening import LONG_RECORD, Screen
 from whichway.inference.leastsquares import orthonormal, residual
 from whichway.reading.names import listed
 from whichway.recording import Recording
 
-# A course or levels are allowed for if any series shows them at this level, over all series.
+# A course, its changes or levels count if any series shows them at this level, over all series.
 _TRIALS_LEVEL = 0.02
-# The clocks of other series may take one column for this many rows.
-_ROWS_PER_COLUMN = 5
+# The clocks of other series may take one column for this many rows, and so many values in all.
+_ROWS_PER_COLUMN, _MOST_CLOCK_VALUES = 5, 5 * 10**7
 _MOST_LINES = 8
 _ONLY_CLOCK = "it is nothing but a trend or a cycle"
 
@@ -67,10 +67,10 @@ class Cleaned:
         if (waves := self._screen.exact & [name in recording.series for name in self.names]).any():
             self._subtract(lambda i: self.values[i] * waves[i], _ONLY_CLOCK)
         clocks = self._clocks() if len(self.times.ends) == 1 else None
-        if clocks is None or self._cut_at_joins(clocks):
+        if self.names and (clocks is None or self._cut_at_joins(clocks)):
             self._remove_what_trials_have()
             clocks = self._clocks()
-        self._remove_clock(clocks)
+        self._remove_clock(clocks or [])
 
     @property
     def _screen(self) -> Screen:
@@ -114,44 +114,58 @@ class Cleaned:
             self.values, self.names = self.values[kept], [self.names[i] for i in kept]
         self._look = None
 
-    def _any_shows(self, p_of: Callable[[Array, Times], float], suspects: Array) -> bool:
-        level = _TRIALS_LEVEL / len(suspects)
-        return any(p_of(self.values[i], self.times) < level for i in np.flatnonzero(suspects))
+    def _remove_course(self) -> None:
+        times, courses = self.times, {}
+        for name, row in zip(self.names, self.values, strict=True):
+            seen = ~np.isnan(row)
+            counts = np.bincount(times.positions, seen)
+            courses[name] = np.bincount(times.positions, np.where(seen, row, 0)) / counts.clip(1)
+            # A sample with no other trial beside it is its own course, and nothing is left of it.
+            row[(counts < 2)[times.positions]] = np.nan
+        second, longest = np.sort(times.lengths)[-2:].tolist()
+        if longest > second:
+            self.notes.append(
+                f"The last {longest - second:,} rows of the longest trial were left out, as no "
+                "other trial shows the course there."
+            )
+        self.spent += second
+        self.removed.append("the course that the trials share")
+        self._subtract(
+            lambda i: courses[self.names[i]][times.positions], "it is the same in every trial"
+        )
+        if not self.names:
+            return
+        look = self._screen
+        found = [
+            variation(courses[name], look.errors[i], look.slopes[i], times)
+            for i, name in enumerate(self.names)
+        ]
+        if min(p for p, _ in found) * len(found) < _TRIALS_LEVEL:
+            self.spent += 2 * len(times.ends)
+            self.removed.append("its size and latency in each trial")
+            self._subtract(lambda i: found[i][1], "it is nothing but one response in every trial")
 
     def _remove_what_trials_have(self) -> None:
-        times, count = self.times, len(self.times.ends)
+        times = self.times
         search = self._settings.season is None
-        if search and self._any_shows(trials.course_p, self._screen.with_course):
-            # A sample with no other trial beside it is its own course, and nothing is left of it.
-            for row in self.values:
-                beside = np.bincount(times.positions, ~np.isnan(row))
-                row[(beside < 2)[times.positions]] = np.nan
-            second, longest = np.sort(times.lengths)[-2:].tolist()
-            if longest > second:
-                self.notes.append(
-                    f"The last {longest - second:,} rows of the longest trial were left out, as no "
-                    "other trial shows the course there."
-                )
-            self.spent += second
-            self.removed.append("the course that the trials share")
-            self._subtract(
-                lambda i: trials.means(self.values[i], times.positions),
-                "it is the same in every trial",
-            )
-        if self.names and self._any_shows(trials.levels_p, self._screen.with_levels):
+        shown = (
+            trials.course_p(one, times) * len(self.names) < _TRIALS_LEVEL for one in self.values
+        )
+        if search and (self._screen.with_course.any() or (self._screen.short and any(shown))):
+            self._remove_course()
+        while search and self.names and len(self.lines) < _MOST_LINES:
+            if not (found := find_line(self.values, self._screen.errors, times, self.lines)):
+                break
+            self.lines.append(found[0])
+            self._subtract(found[1].__getitem__, _ONLY_CLOCK)
+        suspects = self.values[self._screen.with_levels] if self.names else self.values
+        if any(trials.levels_p(one, times) * len(self.names) < _TRIALS_LEVEL for one in suspects):
             self.levels = True
             self.removed.append("each trial's level")
             self._subtract(
                 lambda i: trials.means(self.values[i], times.trials),
                 "it is constant within each trial",
             )
-        while search and self.names and len(self.lines) < _MOST_LINES:
-            if (line := find_line(self.values, self._screen.errors, times)) is None:
-                break
-            self.lines.append(line)
-            self.spent += 2 * count
-            waves = fitted_line(self.values, times, line)
-            self._subtract(waves.__getitem__, _ONLY_CLOCK)
 
     def _clocks(self) -> list[Clock]:
         if not self.names:
@@ -171,7 +185,7 @@ class Cleaned:
     def _cut_at_joins(self, clocks: list[Clock]) -> bool:
         """Cut the record into trials, if it is recordings that were joined with no mark."""
         first = len(self._conditions)
-        if not clocks or 2 * self._screen.with_clock[first:].sum() <= len(clocks) - first:
+        if 2 * self._screen.with_clock[first:].sum() <= len(clocks) - first:
             return False
         if joins := find_joins(list(self.values[first:]), clocks[first:], self.times):
             self.times = Times(np.array([*joins, self.times.length]), self.times.dates)
@@ -185,25 +199,29 @@ class Cleaned:
     def _remove_clock(self, clocks: list[Clock]) -> None:
         """Each series loses every series' clock, or one of them could stand in for it."""
         times = self.times
-        self.clock = reduce(lambda a, b: a.joined(b, times.length), clocks, Clock())
+        most = min(times.length // _ROWS_PER_COLUMN, _MOST_CLOCK_VALUES // times.length)
+        self.clock, shared = Clock(), Clock()
+        for own in clocks:
+            self.clock = self.clock.joined(own, times.length)
+            # Two rows are enough to count a clock's columns.
+            wider = shared.joined(own, times.length)
+            shared = wider if len(Times(np.array([2]), None).columns(wider)) <= most else shared
         if self.clock == Clock():
             return
-        shared, most = times.columns(self.clock), times.length // _ROWS_PER_COLUMN
-        crowded = len(shared) > most
-        whole = None if crowded else orthonormal(shared)
+        self.columns = common = times.columns(shared)
+        whole = orthonormal(common)
 
         def fitted(i: int) -> Array:
-            values, columns = self.values[i], shared
+            values, basis = self.values[i], whole
             seen, out = ~np.isnan(values), values.copy()
-            if crowded:
-                own_first = times.columns(clocks[i].joined(self.clock, times.length))
-                columns = own_first[: max(most, len(times.columns(clocks[i])))]
-            basis = whole if whole is not None and seen.all() else orthonormal(columns[:, seen])
+            if shared != self.clock:
+                basis = orthonormal(times.columns(shared.joined(clocks[i], times.length))[:, seen])
+            elif not seen.all():
+                basis = orthonormal(common[:, seen])
             out[seen] -= residual(values[seen], basis)
             return out
 
-        self.columns = shared[:most]
-        self.spent += min(len(shared), most) - 1
+        self.spent += len(common) - 1
         self.removed += self.clock.phrases(1)
         self._subtract(fitted, _ONLY_CLOCK)
 

@@ -31,21 +31,21 @@ class Screen:
     """The errors of a short autoregression of each standardised series, with 0 for gaps."""
 
     def __init__(self, values: Array, times: Times) -> None:
-        self.times, self.short = times, times.length <= LONG_RECORD
-        count = len(values)
+        self.times, count = times, len(values)
         self.errors = np.zeros(values.shape, np.float32)
         self._at_position = np.zeros((count, times.lengths.max() if len(times.ends) > 1 else 0, 2))
         self._in_trial = np.zeros((count, len(times.ends), 2))
-        found = []
+        self.slopes, found = np.zeros((count, _ORDER)), []
         for i, series in enumerate(values):
             gram, flat = _own_gram(series, times.ends)
             factor = whitening(gram[1:, 1:], gram.diagonal()[1:].copy())
-            slopes = factor.T @ (factor @ gram[1:, 0])
+            self.slopes[i] = slopes = factor.T @ (factor @ gram[1:, 0])
             sums = self._at_position[i], self._in_trial[i]
             square, peak = _own_errors(series, times.ends, slopes, self.errors[i], *sums)
             found.append((1 - slopes.sum(), flat, square + 1e-300, peak))
         self._forgetting, self._flat, self._square, self._peak = np.transpose(found)
         self._rows = self._in_trial[..., 1].sum(axis=1)
+        self.short = self._rows.min() <= LONG_RECORD
 
     @cached_property
     def _wild(self) -> Array:
@@ -69,8 +69,8 @@ class Screen:
 
     @property
     def with_course(self) -> Array:
-        """Which series may have a course that the trials share."""
-        return self.short | (self._equal_means(self._at_position) * len(self._rows) < LEVEL)
+        """Which series have a course that the trials share."""
+        return self._equal_means(self._at_position) * len(self._rows) < LEVEL
 
     @property
     def with_levels(self) -> Array:
