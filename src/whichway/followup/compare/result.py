@@ -134,7 +134,7 @@ def notes(
     short = [
         member.name
         for member, one in zip(members, found, strict=True)
-        if (np.isnan(one.links).all(axis=(0, 2)) & (one.rows > 0)).any()
+        if (np.isnan(one.links).all(axis=(0, 2)) & (one.rows > 0)).any() and sum(one.rows > 0) > 1
     ]
     if short:
         yield f"Too few complete rows for the model of some target: {listed(short)}."

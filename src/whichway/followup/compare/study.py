@@ -88,7 +88,8 @@ def misfits(recordings: Sequence[Recording]) -> dict[int, str]:
     names, steps = shared_series(recordings), Counter(one.step for one in recordings if one.step)
     usual, found = max(steps, key=steps.__getitem__, default=""), {}
     for place, one in enumerate(recordings):
-        if sum(name in one.series for name in names) < 2:
+        usable = [name for name in names if name in one.series]
+        if not usable or len(usable) + sum(name in one.unusable for name in names) < 2:
             found[place] = (
                 "it needs two of the series that most recordings have "
                 f"({listed(names) or 'there are none'}), and has {listed(one.series) or 'none'}"

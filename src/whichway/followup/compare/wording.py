@@ -35,7 +35,8 @@ def sentences(dataset: xr.Dataset) -> list[str]:
     holding = f"{count or 'No'} direct link{'s hold' if count > 1 else ' holds'}"
     holding = "Cannot tell which links hold" if len(small["groups"]) == len(groups) else holding
     differ = f"{differing or 'none'} differ{'s' * (differing < 2)} between groups"
-    if len(small["contrasts"]) == dataset.sizes.get("contrast"):
+    comparable = len(small["contrasts"]) != dataset.sizes.get("contrast")
+    if not comparable:
         differ = "the groups are too small to compare"
     said = [
         f"{holding} in {_sizes(dataset)}{f', and {differ}' * several}, at a family-wise level of "
@@ -73,7 +74,7 @@ def sentences(dataset: xr.Dataset) -> list[str]:
                 f"{higher} than in {lower}.{f' It holds in {where}.' * bool(link.any())}"
             )
         else:
-            text += f" holds in {where}, with no evidence of a difference."
+            text += f" holds in {where}{', with no evidence of a difference' * comparable}."
         said.append(text)
     return said + [f"The table has the other {len(ways) - _MOST_SENTENCES:,}."] * (
         len(ways) > _MOST_SENTENCES

@@ -14,7 +14,7 @@ import xarray as xr
 
 from whichway.analysis import MOST_COLUMNS, MOST_VALUES, _usable
 from whichway.analysis.preparation import Prepared, prepare
-from whichway.analysis.wording import effect_unit, tried
+from whichway.analysis.wording import duration, effect_unit, tried
 from whichway.core.arrays import Array
 from whichway.core.parallel import one_blas_thread
 from whichway.core.progress import Report
@@ -207,13 +207,17 @@ def _dataset(
     if allowed := data.clock.phrases(data.step):
         notes.append(f"Allowed for: {listed(allowed)}.")
     if beyond := windows.span - windows.length - windows.starts[-1]:
-        notes.append(f"The last {beyond:,} rows are in no window.")
+        notes.append(f"Rows at the end that are in no window: {beyond:,}.")
     if empty := int(np.isnan(scan.p).all(axis=(0, 1)).sum()):
         notes.append(f"Too few complete rows for a test: {empty:,} of the windows.")
     if len(ways := np.argwhere(scan.discounted.any(axis=2) & ~link.any(axis=2))):
         notes.append(parts.DISCOUNTED.format(listed(f"{names[a]} → {names[b]}" for a, b in ways)))
+    said = tried(scan.delays, data.step, recording.step)
+    if data.delays[-1] > scan.delays[-1]:
+        longest = duration(data.delays[-1] * data.step, recording.step)
+        said = f"{said[:-1]}, and up to {longest} where the whole record shows a link."
     return results.stamp(
         dataset, "over_time", notes=notes, alpha=alpha, control=control, window=windows.length,
         window_step=windows.step, trials=windows.trials, step=recording.step,
-        tried=tried(scan.delays, data.step, recording.step), nonlinear=data.curved,
+        tried=said, nonlinear=data.curved,
     )  # fmt: skip

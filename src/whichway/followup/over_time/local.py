@@ -17,6 +17,8 @@ from whichway.inference.nodes import CHANGE
 _LOCAL_BAR, _LOCAL_TERMS = 0.05, 3
 # Of a source's terms, so many of the best get the robust test, if their plain p is below this.
 _LOOKS, _PROMISING = 3, 0.5
+# So many values of the terms are gathered at a time, which keeps them in the cache.
+_CELLS = 2**16
 
 
 class Finding(NamedTuple):
@@ -44,11 +46,16 @@ class _Fit:
         self.left, self.free = residual(response, self.basis), rows - len(self.basis)
         self.square, self.leverage = self.left @ self.left + 1e-300, leverages(self.basis)
 
-    def screened(self, terms: Array, shares: Array) -> Array:
-        """Roughly the log of each column's p over its share, if the spread were constant."""
-        sizes, along = np.einsum("ij,ij->j", terms, terms), self.basis @ terms
-        spare = sizes - np.einsum("ij,ij->j", along, along)
-        explained = (self.left @ terms) ** 2 / np.where(spare > 1e-8 * sizes, spare, np.inf)
+    def screened(self, terms: Array, places: Array, weights: Array, shares: Array) -> Array:
+        """Roughly the log of each term's p over its share, if the spread were constant."""
+        vectors, step = np.concatenate([[self.left], self.basis]) * weights, _CELLS // len(shares)
+        sizes, along = np.zeros(len(shares)), np.zeros((len(vectors), len(shares)))
+        for part in (slice(at, at + step) for at in range(0, len(places), step)):
+            some = terms[places[part], : len(shares)]
+            along += vectors[:, part] @ some
+            sizes += weights[part] ** 2 @ np.square(some, out=some)
+        spare = sizes - np.einsum("ij,ij->j", along[1:], along[1:])
+        explained = along[0] ** 2 / np.where(spare > 1e-8 * sizes, spare, np.inf)
         chi = -(self.free - 1) * np.log1p(-np.minimum(explained / self.square, 1 - 1e-12))
         return -chi / 2 - np.log1p(np.pi / 2 * chi) / 2 - np.log(shares)
 
@@ -68,6 +75,7 @@ class Local:
         blocks: Sequence[Array],
     ) -> None:  # fmt: skip
         self._whole, self._made, self._sources, self._given = whole, made, sources, given
+        self._shares = made.shares(len(whole.delays))
         blocks = [places for places in map(self._used, blocks) if places is not None]
         self._links = {source: self._constant_link(source, blocks) for source in whole.terms}
 
@@ -94,20 +102,18 @@ class Local:
         """What each source adds at these places of the timeline, unless they are too few."""
         if (places := self._used(window)) is None:
             return []
-        whole, shares, series = self._whole, self._made.shares, [*self._sources, *self._given]
+        whole, series = self._whole, [*self._sources, *self._given]
         rows, response = len(places) * whole.independent, whole.response[places]
         columns, owners = whole.columns(places)
 
         # A parent that acts only here must not leave its credit to another source.
         fit, screens = _Fit(columns, response, rows), {}
         for _ in range(_LOCAL_TERMS * (len(series) > 1)):
-            screens = {one: fit.screened(self._terms(one, places), shares) for one in series}
+            screens = {one: self._screened(fit, one, places) for one in series}
             best = min(series, key=lambda one: screens[one].min())
             if screens[best].min() > math.log(_LOCAL_BAR / len(series)) or fit.free < FEWEST_ROWS:
                 break
-            columns = np.concatenate(
-                [columns, [self._terms(best, places)[:, screens[best].argmin()]]]
-            )
+            columns = np.concatenate([columns, self._term(best, places, screens[best].argmin())])
             owners.append({best})
             fit, screens = _Fit(columns, response, rows), {}
 
@@ -120,25 +126,31 @@ class Local:
             found.append(self._finding(source, null, places, screen, compared))
         return found
 
-    def _terms(self, series: int, places: Array) -> Array:
-        terms = self._made.terms[series][places]
-        terms *= self._whole.weights[places, None]
-        return terms
+    def _screened(self, fit: _Fit, series: int, places: Array) -> Array:
+        weights = self._whole.weights[places]
+        return fit.screened(self._made.terms[series], places, weights, self._shares)
+
+    def _term(self, series: int, places: Array, column: int) -> Array:
+        return self._made.terms[series][None, places, column] * self._whole.weights[places]
+
+    def _at_delays(self, matrix: Array, places: Array) -> Array:
+        """The weighted rows of a matrix with a column for each delay, as columns."""
+        return matrix[places, : len(self._whole.delays)].T * self._whole.weights[places]
 
     def _finding(
         self, source: int, null: _Fit, places: Array, screen: Array | None, compared: bool
     ) -> Finding:
-        made, weights, terms = self._made, self._whole.weights[places], self._terms(source, places)
-        screen = null.screened(terms, made.shares) if screen is None else screen
+        made, weights = self._made, self._whole.weights[places]
+        screen = self._screened(null, source, places) if screen is None else screen
         order = np.argsort(screen)[:_LOOKS].tolist()
         rough = math.exp(screen[order[0]])
         best = rough if rough > _PROMISING else 1.0, 0, 0.0, True
         for column in order:
             if math.exp(screen[column]) < min(best[0], _PROMISING):
-                p, nats = null.tested(terms[None, :, column])
+                p, nats = null.tested(self._term(source, places, column))
                 place, feature = divmod(column, made.width)
                 best = min(
-                    best, (p / made.shares[column], made.delays[place], nats, feature < CHANGE)
+                    best, (p / self._shares[column], made.delays[place], nats, feature < CHANGE)
                 )
         for term, share in self._whole.products.get(source, []):
             probed = made.timeline.probed(term, source)
@@ -147,13 +159,13 @@ class Local:
             best = min(best, (p / share, delay, nats, False))
 
         # The line that is tested is an instrument for the source's value.
-        lines = residual(terms[:, :: made.width].T, null.basis)
-        sizes = np.vecdot(lines, made.values[source][places].T * weights)
+        lines = residual(self._at_delays(made.terms[source][:, :: made.width], places), null.basis)
+        sizes = np.vecdot(lines, self._at_delays(made.values[source], places))
         sizes[abs(sizes) < 1e-9 * len(places)] = np.nan
         along = lines @ null.left
         left = null.left - (along / (np.vecdot(lines, lines) + 1e-300))[:, None] * lines
         errors = np.sqrt(self._variance(lines, left, null)) / abs(sizes)
-        scores = self._scores(source, null, places, terms, lines) if compared else None
+        scores = self._scores(source, null, places, lines) if compared else None
         return Finding(min(best[0], 1.0), *best[1:], along / sizes, errors, scores)
 
     def _variance(self, columns: Array, left: Array, null: _Fit) -> Array:
@@ -162,14 +174,16 @@ class Local:
         usual = np.vecdot(columns, columns) * np.vecdot(left, left) / null.free
         return np.maximum(np.vecdot(columns**2, squares) / self._whole.independent, usual)
 
-    def _scores(self, source: int, null: _Fit, places: Array, terms: Array, lines: Array) -> Array:
+    def _scores(self, source: int, null: _Fit, places: Array, lines: Array) -> Array:
         """Scores against a constant link, weighted by the window's spread."""
         made, link, left = self._made, np.zeros(len(places)), null.left
         if source in self._links:
             link = residual(self._links[source][places], null.basis)
             left = residual(self._whole.response[places], null.basis) - link
-        squares = terms[:, CHANGE :: made.width].T
-        squares = residual(squares, null.basis) if made.width > CHANGE else 0 * lines
+        squares = 0 * lines
+        if made.width > CHANGE:
+            curves = made.terms[source][:, CHANGE :: made.width]
+            squares = residual(self._at_delays(curves, places), null.basis)
         # The level of a source that wanders has no Gaussian score, so its probe stands in.
         columns = np.concatenate([lines, squares, [link * (source not in made.wandering)]])
         spread, sizes = left @ left / null.free + 1e-100, np.vecdot(columns, columns)

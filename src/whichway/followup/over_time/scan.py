@@ -35,7 +35,7 @@ class Scan:
         self._data, self._series, self._windows = data, series, windows
         self._places, self._rows = windows.places(data), max(windows.rows // data.step, 1)
         self._terms = Sources(data, self._rows, windows.trials)
-        self.delays = self._terms.delays
+        self.delays = self._terms.usual
         count = len(data.names) - len(data.conditions)
         pairs, cells = (count, count), (count, count, len(windows.starts))
         self.p, self.strength, self.slope, self.error = np.full((4, *cells), np.nan)
@@ -67,8 +67,8 @@ class Scan:
         spans, blocks = self._windows.spans(), self._windows.blocks()
         model = Local(whole, terms, sources, given, [self._places(*one) for one in blocks])
         in_spans, in_blocks = ({one: i for i, one in enumerate(some)} for some in (spans, blocks))
-        slopes = np.full((2, len(sources), len(spans), len(self.delays)), np.nan)
-        scores = np.zeros((len(sources), len(blocks), 3, 2 * len(self.delays) + 1))
+        slopes = np.full((2, len(sources), len(spans), len(whole.delays)), np.nan)
+        scores = np.zeros((len(sources), len(blocks), 3, 2 * len(whole.delays) + 1))
         for span in in_spans | in_blocks:
             places = self._places(*span)
             findings = model.within(places, span in in_blocks)
@@ -88,11 +88,11 @@ class Scan:
             self.change_at[way] = blocks[block][0]
             # One delay serves all windows, so that their slopes can be compared.
             chi = np.nan_to_num((slopes[0, place] / (slopes[1, place] + 1e-100)) ** 2)
-            evidence = np.logaddexp(0, chi / 2 - np.log(len(spans) * np.array(self.delays)))
+            evidence = np.logaddexp(0, chi / 2 - np.log(len(spans) * np.array(whole.delays)))
             best = int(evidence.sum(axis=0).argmax())
             scale = data.scale(target) / data.scale(source)
             self.slope[way], self.error[way] = slopes[:, place, :, best] * scale
-            self.slope_delay[way] = self.delays[best]
+            self.slope_delay[way] = whole.delays[best]
 
     def _weigh_rivals(self) -> None:
         """Raise the p of each link that could be an echo, a leak, or a view of one signal."""

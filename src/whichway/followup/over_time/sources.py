@@ -7,6 +7,7 @@ import numpy as np
 from whichway.analysis.autoregression import SHORT_HISTORY, Lagged
 from whichway.analysis.background import Background
 from whichway.analysis.preparation import Prepared
+from whichway.core.arrays import Array
 from whichway.followup.parts import lag_matrix
 from whichway.followup.trialwise import without_own_parts
 from whichway.inference.dictionary import delay_shares
@@ -17,8 +18,10 @@ from whichway.inference.panel import from_future
 # error rate is that of the products in `inference.dictionary`.
 _SHARES, _LINEAR_SHARES = (0.62, 0.04, 0.1, 0.015, 0.015, 0.015, 0.015), (0.9, 0.1)
 # As for a whole record, a source wanders in a window where it forgets its past fewer times than
-# this, and delays reach 1.5 √n, or 20 if that is more.
-_MEMORIES, _USUAL_DELAY = 30, 20
+# this.
+_MEMORIES = 30
+# Longer delays are tried in windows only as far as the whole record shows a parent.
+_USUAL_DELAY = 20
 _CACHED_PRODUCTS = 64
 
 
@@ -32,13 +35,14 @@ class Sources:
         With levels in trials, the first are measured from earlier rows and the second from later.
     products
         Gives the columns of a term, which every window asks for.
-    shares
-        For each column of `terms`.
+    delays, usual
+        Those of the whole record, and those that every window tries.
     """
 
     def __init__(self, data: Prepared, rows: int, trials: int) -> None:
         given = data.settings.delay or data.settings.max_delay
-        self.delays = data.delays[: None if given else max(int(1.5 * rows**0.5), _USUAL_DELAY)]
+        self.delays = data.delays
+        self.usual = self.delays[: None if given else _USUAL_DELAY]
         adjusted = np.array([one.adjusted for one in data.backgrounds])
         ahead = adjusted
         if data.levels:
@@ -55,9 +59,8 @@ class Sources:
         self.timeline = timeline = Timeline(
             adjusted, data.times.ends, data.timeline.reach, data.curved, forgetting, changes
         )
-        shares = _SHARES if data.curved else _LINEAR_SHARES
-        self.width, self.wandering = len(shares), set(forgetting)
-        self.shares = np.outer(delay_shares(len(self.delays)), shares).ravel()
+        self._shares = _SHARES if data.curved else _LINEAR_SHARES
+        self.width, self.wandering = len(self._shares), set(forgetting)
         reach, features = timeline.reach, timeline.features[:, : self.width]
         self.terms = [lag_matrix(features[i], reach, self.delays) for i in timeline.probes]
         if data.levels:
@@ -69,6 +72,10 @@ class Sources:
             )
         self.values = [lag_matrix(one[None], reach, self.delays) for one in values]
         self.products = lru_cache(_CACHED_PRODUCTS)(timeline.columns)
+
+    def shares(self, delays: int) -> Array:
+        """Those of the columns of `terms`, if so many delays are tried."""
+        return np.outer(delay_shares(delays), self._shares).ravel()
 
 
 def _persistence(series: Background) -> float:

@@ -27,6 +27,8 @@ class Whole:
 
     Attributes
     ----------
+    delays
+        The usual ones, and as many more as reach the target's parents.
     owners
         For each column that every window's regression holds, the series that it is made of.
     response, responses
@@ -51,6 +53,9 @@ class Whole:
         self.weights, self.independent = sample.weights, sample.independent
         self.nonlinear, self.responses = parents.mean.bends(target), dict[int, Array]()
         chosen = {source: own for source in sources if (own := parents.mean.terms_of(source))}
+        nodes = (node for own in chosen.values() for term in own for node in term.nodes)
+        longest = max([made.usual[-1], *(node.delay for node in nodes if node.channel in chosen)])
+        self.delays = range(made.delays[0], longest + 1)
         self.products = {
             source: [(t, math.exp(parents.dictionary.log_share(t))) for t in own if t.nodes[1:]]
             for source, own in chosen.items()

@@ -23,6 +23,8 @@ def claimed(dataset: xr.Dataset) -> list[tuple[int, int]]:
 def _time(value: Any) -> str:
     if isinstance(value, np.datetime64):
         return np.datetime_as_string(value, "auto").replace("T", " ")
+    if isinstance(value, np.timedelta64):
+        return f"{value / np.timedelta64(1, 's'):.10g} s"
     return f"{value:.10g}" if isinstance(value, float) else str(value)
 
 

@@ -26,7 +26,8 @@ SHORT, LONG = 150, 900
 class Groups(NamedTuple):
     """Two groups. `make` gives a recording of a length, and `second` one of the second group.
 
-    `links` hold in both groups, unless x → y `differs`.
+    `links` hold in both groups, unless x → y `differs`. If they are `paired`, each subject has a
+    link of its own, and `make` is not used.
     """
 
     description: str
@@ -36,6 +37,7 @@ class Groups(NamedTuple):
     differs: bool = False
     sizes: tuple[int, int] = (15, 15)
     lengths: tuple[int, int] = (SHORT, LONG)
+    paired: bool = False
 
 
 def _coupled(mean: float, sd: float = 0.0, **options: Any) -> Make:
@@ -137,6 +139,7 @@ SCENARIOS = {
     ),
     "same_skewed": Groups("Skewed sizes of link, 8 and 30", _skewed, _XY, sizes=(8, 30)),
     "same_varied": Groups("Links of either sign, at delays 1 to 5", _varied(0.5), _XY),
+    "same_paired": Groups("Paired, each subject with its own link", pair, _XY, paired=True),
     "weak_driver": Groups("A common driver, weak on one side", _weak_driver, ("zx", "zy")),
     "stronger": Groups(
         "0.2 against 0.4", _coupled(0.2, 0.08), _XY, _coupled(0.4, 0.08), True, (20, 20), _EQUAL
@@ -172,14 +175,17 @@ def claims(scenario: str, random: Generator) -> Outcome:
     from whichway.followup.compare import compare  # Slow to import.
 
     if scenario in SCENARIOS:
-        _, make, links, second, differs, sizes, lengths = SCENARIOS[scenario]
-        groups = {
+        _, make, links, second, differs, sizes, lengths, paired = SCENARIOS[scenario]
+        groups: dict[Any, list] = {
             name: [named(maker(random, length)) for _ in range(size)]
             for name, maker, size, length in zip(
                 "ab", (make, second or make), sizes, lengths, strict=True
             )
         }
-        found = compare(groups)
+        if paired:
+            own = random.normal(0.4, 0.2, sizes[0])
+            groups = {n: [named(pair(random, n, one)) for one in own] for n in lengths}
+        found = compare(groups, paired=paired)
     else:
         plain, differs = SINGLE[scenario.removeprefix("analyse_")], False
         links = tuple(way for way in ("xy", "yx") if getattr(plain, way))
