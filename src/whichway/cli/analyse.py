@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Annotated, Any
 
-from whichway.cli import followup, inputs
-from whichway.cli.options import configfile_option, link, listed, option
+from whichway.cli import choices, followup, inputs
+from whichway.cli.options import choice_option, configfile_option, link, listed, option
 from whichway.cli.paths import check_output
 from whichway.cli.terminal import plain_errors
 from whichway.core.progress import progress_bar
@@ -18,11 +18,6 @@ def _test(text: str, metavar: str = "N") -> Any:
 
 def _links(text: str, *flags: str, metavar: str | None = None) -> Any:
     return option("Links", text, *flags, metavar=metavar)
-
-
-def _choice(text: str, *flags: str) -> Any:
-    panel = "Chosen from the data unless given (lengths are in rows)"
-    return option(panel, text, *flags, metavar=None if flags else "N")
 
 
 def analyse(
@@ -52,7 +47,7 @@ def analyse(
     ] = None,
     also: Annotated[
         list[str] | None,
-        option("Output", "Add sections to the report: spectral, over-time, smap.", metavar="A,B"),
+        option("Output", "Add to the report: spectral, over-time, smap, cross-map.", metavar="A,B"),
     ] = None,
     pairwise: Annotated[
         bool | None, _links("Test each pair alone, so that indirect paths count.", "--pairwise")
@@ -85,27 +80,29 @@ def analyse(
         int | None, _test("The most surrogates for one test. Default: 199.")
     ] = None,
     seed: Annotated[int | None, _test("Fixes every random draw. Default: 0.")] = None,
-    delay: Annotated[int | None, _choice("The one delay to try.")] = None,
-    max_delay: Annotated[int | None, _choice("The longest delay to try.")] = None,
-    history: Annotated[int | None, _choice("Past samples of the target to allow for.")] = None,
-    source_history: Annotated[int | None, _choice("Past samples of the source to use.")] = None,
-    theiler: Annotated[int | None, _choice("Rows this close are never neighbours.")] = None,
-    trend: Annotated[int | None, _choice("The degree of a trend to allow for; 0 for none.")] = None,
-    season: Annotated[float | None, _choice("A period to allow for; 0 for none.")] = None,
+    delay: choices.Delay = None,
+    max_delay: choices.MaxDelay = None,
+    history: choices.History = None,
+    source_history: Annotated[
+        int | None, choice_option("Past samples of the source to use.")
+    ] = None,
+    theiler: Annotated[int | None, choice_option("Rows this close are never neighbours.")] = None,
+    trend: choices.Trend = None,
+    season: choices.Season = None,
     shifts: Annotated[
-        int | None, _choice("Level shifts to allow for; sought only on request.")
+        int | None, choice_option("Level shifts to allow for; sought only on request.")
     ] = None,
-    stride: Annotated[int | None, _choice("Use one row in N.")] = None,
-    logarithm: Annotated[
-        bool | None, _choice("Take the logarithm of positive series.", "--logarithm/--no-logarithm")
-    ] = None,
+    stride: choices.Stride = None,
+    logarithm: choices.Logarithm = None,
     difference: Annotated[
         bool | None,
-        _choice("Use a source's changes in place of its values.", "--difference/--no-difference"),
+        choice_option(
+            "Use a source's changes in place of its values.", "--difference/--no-difference"
+        ),
     ] = None,
     nonlinear: Annotated[
         bool | None,
-        _choice(
+        choice_option(
             "Allow nonlinear models and links. Without, it is several times faster.",
             "--nonlinear/--no-nonlinear",
         ),

@@ -5,12 +5,12 @@ reads its files in another way calls `check` before the work and `deliver` after
 `plain_errors`.
 """
 
+import importlib
 import inspect
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import whichway
 from whichway.cli import inputs
 from whichway.cli.options import listed, option
 from whichway.cli.paths import check_output
@@ -37,7 +37,7 @@ _SUFFIXES = {
     "report": (".html", ".htm"),
 }
 OUTPUTS = ("json", *_SUFFIXES)
-_ON_ONE_RECORDING = ("spectral", "over-time", "smap")
+_ON_ONE_RECORDING = ("spectral", "over-time", "smap", "cross-map")
 _ARRANGING = ("columns", "time", "trial", "condition", "where", "shape", "missing")
 
 
@@ -54,11 +54,15 @@ def run(question: str, given: Mapping[str, Any]) -> None:
             frame, arranging = inputs.read(given)
             for name in options.keys() & {"columns", "condition"}:
                 options[name] = listed(options[name], frame.columns)
-            function = getattr(whichway, question)
+            function = _function(question)
             if "progress" in inspect.signature(function).parameters:
                 options["progress"] = progress
             dataset = function(frame, **arranging, **options)
         deliver(dataset, given, title(given["files"]))
+
+
+def _function(question: str) -> Callable[..., "xr.Dataset"]:
+    return getattr(importlib.import_module(f"whichway.followup.{question}"), question)
 
 
 def title(files: list[Path]) -> str:
@@ -136,7 +140,7 @@ def answers(
     arranging = {name: options[name] for name in _ARRANGING if name in options}
     found, failures = [], []
     for name in questions:
-        function = getattr(whichway, name)
+        function = _function(name)
         try:
             if unknown := arranging.keys() - inspect.signature(function).parameters.keys():
                 raise ValueError(f"it takes no --{min(unknown)}")

@@ -17,6 +17,11 @@ def data_option(text: str, metavar: str = "NAME") -> Any:
     return option("Data", text, metavar=metavar)
 
 
+def choice_option(text: str, *flags: str) -> Any:
+    panel = "Chosen from the data unless given (lengths are in rows)"
+    return option(panel, text, *flags, metavar=None if flags else "N")
+
+
 def configfile_option(panel: str, text: str) -> Any:
     return option(panel, f"{text} May be repeated.", "--configfile", metavar="FILE")
 

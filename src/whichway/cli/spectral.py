@@ -3,8 +3,8 @@
 import re
 from typing import Annotated, Any
 
-from whichway.cli import followup, inputs
-from whichway.cli.options import listed, option
+from whichway.cli import choices, followup, inputs
+from whichway.cli.options import choice_option, listed, option
 from whichway.cli.terminal import plain_errors
 
 _NUMBER = r"\s*((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*"
@@ -12,11 +12,6 @@ _NUMBER = r"\s*((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)\s*"
 
 def _spectrum(text: str, metavar: str) -> Any:
     return option("Spectrum", text, metavar=metavar)
-
-
-def _choice(text: str, *flags: str) -> Any:
-    panel = "Chosen from the data unless given (lengths are in rows)"
-    return option(panel, text, *flags, metavar=None if flags else "N")
 
 
 def spectral(
@@ -50,16 +45,16 @@ def spectral(
         float | None, _spectrum("The error rate over all links and bands. Default: 0.05.", "P")
     ] = None,
     control: Annotated[str | None, _spectrum("familywise (the default) or fdr.", "KIND")] = None,
-    order: Annotated[int | None, _choice("The model's number of lags.")] = None,
-    max_order: Annotated[int | None, _choice("The most lags to try.")] = None,
-    trend: Annotated[int | None, _choice("The degree of a trend to take out; 0 for none.")] = None,
-    season: Annotated[float | None, _choice("A period to take out; 0 for none.")] = None,
-    logarithm: Annotated[
-        bool | None, _choice("Take the logarithm of positive series.", "--logarithm/--no-logarithm")
-    ] = None,
+    order: Annotated[int | None, choice_option("The model's number of lags.")] = None,
+    max_order: Annotated[int | None, choice_option("The most lags to try.")] = None,
+    trend: choices.Trend = None,
+    season: choices.Season = None,
+    logarithm: choices.Logarithm = None,
     mixing: Annotated[
         bool | None,
-        _choice("Every link must pass the time-reversed test, or none.", "--mixing/--no-mixing"),
+        choice_option(
+            "Every link must pass the time-reversed test, or none.", "--mixing/--no-mixing"
+        ),
     ] = None,
 ) -> None:
     """Find at which frequencies each series drives another, given all the others."""

@@ -26,6 +26,7 @@ HEADINGS = {
     "spectral": "At which frequency?",
     "over_time": "When?",
     "smap": "In which state?",
+    "cross_map": "Which comes first?",
     "compare": "In which recordings?",
 }
 

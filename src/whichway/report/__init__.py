@@ -28,6 +28,8 @@ def render(
         raise ValueError("followups takes a list of results, such as [whichway.spectral(data)]")
     sections = [section(one) for one in followups]
     if isinstance(analysis, Analysis):
+        for one in sections:
+            one["notes"] = [note for note in one["notes"] if note not in analysis.notes]
         values = contents(analysis) | {"followups": sections}
         return page("Which drives which?", "page.html", __name__, title=title, **values)
     sections.insert(0, section(analysis))

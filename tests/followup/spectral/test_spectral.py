@@ -172,6 +172,13 @@ def test_bad_input_is_refused_with_its_cause(change, options, message):
         ww.spectral({"x": change(x), "y": y}, **options)
 
 
+def test_one_last_burst_is_noted_and_not_refused():
+    x, y, _ = chain(12, 600)
+    x[-40:] += 1.2 ** np.arange(40)
+    found = ww.spectral({"x": x, "y": y}, order=1, trend=0, season=0)
+    assert "though no series does" in found.attrs["notes"]
+
+
 def test_arrays_are_read_as_everywhere_else_and_left_alone():
     values = chain(13, 4, 200)
     values[0, 1, [5, 90]] = -999
@@ -229,7 +236,7 @@ def test_analyse_adds_the_section_to_its_report(file, monkeypatch):
     def failing(data, *, condition):
         raise ValueError("too short")
 
-    monkeypatch.setitem(vars(ww), "smap", failing)
+    monkeypatch.setattr("whichway.followup.smap.smap", failing)
     done = whichway(*command, "smap,spectral", "--report", page)
     assert done.exit_code == 1 and "the report lacks smap: too short" in done.output
     assert "<h2>At which frequency?</h2>" in page.read_text()

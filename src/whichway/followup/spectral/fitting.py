@@ -17,6 +17,8 @@ from whichway.recording import Recording
 _MEMORIES, _MEMORIES_PER_COLUMN = 30, 4
 # A root that multiplies a series by more than e to this power in an unbroken run is no walk's.
 _EXPLOSIVE = 8
+# A series grows if its steps become so many times as large.
+_GROWTH = 3
 # A false link can itself raise the order above Schwarz's. So that order has this share of the error
 # rate, and any higher one the rest.
 _SURE_SHARE = 0.75
@@ -124,13 +126,30 @@ class Fitted:
         fitting = (lags for lags in range(found.lags, 0, -1) if self._fits(record, lags))
         return found._replace(lags=next(fitting))
 
+    def _grows(self, name: Hashable) -> bool:
+        """Whether a series' typical step is far larger late in its trials than early."""
+        values, times = (
+            (self._recording.series | self._recording.conditions)[name],
+            self._data.times,
+        )
+        steps, share = abs(np.diff(values)), (times.positions / times.lengths[times.trials])[1:]
+        seen = (steps > 0) & (share > 0)
+        early, late = steps[seen & (share < 0.3)], steps[seen & (share > 0.8)]
+        return bool(len(early) and len(late) and np.median(late) > _GROWTH * np.median(early))
+
     def _check(self) -> None:
         covariance, runs = self.forward.covariance, self.windows.runs
         typical = (runs[1] - runs[0] + 1) @ (runs[1] - runs[0] + 1) / len(self.windows.rows)
         if np.log(max(self.radius, 1)) * typical > _EXPLOSIVE:
-            raise ValueError(
-                f"the fitted model is unstable: it grows by a factor of {self.radius:.4g} a step, "
-                "so it has no spectrum. Take logarithms or differences of the series that grow"
+            said = f"fitted model is unstable: it grows by a factor of {self.radius:.4g} a step"
+            if growing := [name for name in self.names if self._grows(name)]:
+                raise ValueError(
+                    f"the {said}, so it has no spectrum. Take logarithms of {listed(growing)}, or "
+                    "a stretch that does not grow"
+                )
+            self.notes.append(
+                f"The {said}, though no series does. A few extreme rows can do that, and the "
+                "spectra are then not to be trusted."
             )
         wanted = np.array([name in self._recording.series for name in self.names])
         names, exact = np.array([str(name) for name in self.names]), covariance.diagonal() < _EXACT
