@@ -105,7 +105,7 @@ LINEAR: dict[str, System] = {
     "Fitted to real data, with its errors": _fitted_to_real_data,
 }
 NONLINEAR: dict[str, System] = {
-    "Predator and prey": _predator_and_prey,
+    "Predator and prey near their equilibrium": _predator_and_prey,
     "Ulam lattice, with noise of 0.5 SD": lambda r, T: _observed(_lattice(r, T), r, 0.5),
 }
 

@@ -10,6 +10,7 @@ from whichway.core.arrays import Array
 from whichway.core.kernels.localfit import local_forecasts
 from whichway.core.montecarlo import plus_one
 from whichway.core.parallel import ALWAYS, spread
+from whichway.core.series import standardised
 from whichway.followup.smap.states import Layout
 from whichway.followup.smap.surrogates import Gaussian, Transformed
 
@@ -56,9 +57,12 @@ def against_surrogates(
     for kind in (Gaussian, Transformed):
         maker = kind(channels, times)
         null = np.array(spread(one, [(maker, i) for i in range(surrogates)], rows=ALWAYS))
-        for i, value in enumerate(observed):
-            # The largest over the targets corrects for testing them all (Westfall and Young 1993).
-            both = plus_one(value, null[:, i]), plus_one(value, null.max(axis=1))
+        # The largest over the targets corrects for testing them all (Westfall and Young 1993).
+        # They are put on one scale, or a seasonal target, whose null is high, would hide the rest.
+        pooled = np.vstack([observed, null])
+        pooled = standardised(pooled, np.arange(len(pooled)))
+        for i, value in enumerate(pooled[0]):
+            both = plus_one(value, pooled[1:, i]), plus_one(value, pooled[1:].max(axis=1))
             p[:, i] = np.maximum(p[:, i], both)
     return Tested(observed, *p)
 
