@@ -1,11 +1,16 @@
 """Transfer entropy between ordinal patterns."""
 
+import math
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import groupby
 
 import numpy as np
 
 from whichway.core import checks
-from whichway.core.embedding import Lags
+from whichway.core.arrays import Array
+from whichway.core.embedding import Block, Lags
+from whichway.core.kernels.counting import SMALL_TABLE
 from whichway.core.results import Direction, Estimate, Result, need_rows
 from whichway.core.series import SeriesLike
 from whichway.indices._bivariate import Bivariate
@@ -73,34 +78,53 @@ def te_ordinal(
     >>> ww.indices.te_ordinal(x, y, order=3).net > 0
     True
     """
-    from whichway.core.kernels.ordinal import ordinal_information
+    from whichway.core.kernels import ordinal
 
     pair = Bivariate(x, y, standardise, seed, direction, condition=condition, vectors=True)
     order = checks.whole("order", order, 2, _HIGHEST_ORDER)
     histories = source_history, target_history, condition_history
     lags = Lags.of(m, tau, delay, *histories, conditioned=bool(pair.condition))
-    predicted = [*range(-(order - 2) * tau, 1, tau), 1]
-
-    def ending_at(offsets: Sequence[int]) -> list[Sequence[int]]:
-        return [range(last - (order - 1) * tau, last + 1, tau) for last in offsets]
 
     def estimate(source: range, target: range) -> Estimate:
-        patterns = [
-            (part, range(channel, channel + 1), offsets)
-            for part, series, spans in (
-                (0, target, [predicted]),
-                (1, target, ending_at(lags.target)),
-                (1, pair.condition, ending_at(lags.condition)),
-                (2, source, ending_at(lags.source)),
-            )
-            for offsets in spans
-            for channel in series
-        ]
-        # As in every index, the source's next value must be there too.
-        rows = pair.embed(*(pattern[1:] for pattern in patterns), (source, [1]))
+        blocks, patterns, parts, shape = _layout(lags, order, tau, source, target, pair.condition)
+        rows = pair.embed(*blocks)
         need_rows(rows.n, 2)
-        taps = rows.taps[: len(patterns) * order].reshape(-1, order, 2)
-        parts = np.array([pattern[0] for pattern in patterns])
-        return Estimate(ordinal_information(rows.channels, taps, parts, rows.keep, rows.n), rows.n)
+        given = rows.channels, rows.taps[patterns], rows.keep, rows.n
+        if math.prod(shape) <= max(rows.n, SMALL_TABLE):
+            return Estimate(ordinal.tabled_information(*given, shape), rows.n)
+        return Estimate(ordinal.joined_information(*given, parts), rows.n)
 
     return pair.result(estimate, "nats")
+
+
+@lru_cache(maxsize=64)
+def _layout(
+    lags: Lags, order: int, tau: int, source: range, target: range, condition: range
+) -> tuple[list[Block], Array, Array, tuple[int, int, int]]:
+    """The samples of a row, each pattern's places among them and its part, and the parts' sizes."""
+
+    def ending_at(offsets: range) -> list[Sequence[int]]:
+        return [range(last - (order - 1) * tau, last + 1, tau) for last in offsets]
+
+    patterns = [
+        (part, [(channel, offset) for offset in offsets])
+        for part, series, spans in (
+            (0, source, ending_at(lags.source)),
+            (1, target, [[*range(-(order - 2) * tau, 1, tau), 1]]),
+            (2, target, ending_at(lags.target)),
+            (2, condition, ending_at(lags.condition)),
+        )
+        for offsets in spans
+        for channel in series
+    ]
+    # As in every index, the source's next value must be there too.
+    needed = [*(sample for _, one in patterns for sample in one), *((c, 1) for c in source)]
+    samples = {sample: place for place, sample in enumerate(sorted(set(needed)))}
+    blocks: list[Block] = [
+        (range(channel, channel + 1), tuple(offset for _, offset in own))
+        for channel, own in groupby(samples, key=lambda sample: sample[0])
+    ]
+    places = np.array([[samples[sample] for sample in one] for _, one in patterns])
+    parts = np.array([part for part, _ in patterns])
+    of_source, predicted, given = (math.factorial(order) ** int(n) for n in np.bincount(parts))
+    return blocks, places, parts, (given, predicted, of_source)
