@@ -141,7 +141,7 @@ def test_the_command_compares_three_groups_of_files(tmp_path, monkeypatch):
 
 def test_the_table_of_error_rates_counts_each_run_once():
     sweep = design.sweeps({"calibration_runs": 2})[0]
-    sweep.axes["scenario"] = ["null", "onset"]
+    sweep.axes["scenario"] = ["independent", "onset"]
     cube = assemble("test", sweep)
     cube.false_link[:], cube.false_difference[:] = [[1, 0], [0, 0]], [[1, 0], [0, 1]]
     table = design.error_rates([cube])

@@ -113,7 +113,9 @@ class Local:
             best = min(series, key=lambda one: screens[one].min())
             if screens[best].min() > math.log(_LOCAL_BAR / len(series)) or fit.free < FEWEST_ROWS:
                 break
-            columns = np.concatenate([columns, self._term(best, places, screens[best].argmin())])
+            columns = np.concatenate(
+                [columns, self._term(best, places, int(screens[best].argmin()))]
+            )
             owners.append({best})
             fit, screens = _Fit(columns, response, rows), {}
 

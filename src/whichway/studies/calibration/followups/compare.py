@@ -87,8 +87,8 @@ def _skewed(random: Generator, n: int) -> Array:
 
 _XY, _EQUAL = ("xy",), (300, 300)
 SCENARIOS = {
-    "null": Groups("AR(0.5) pairs", pair),
-    "null_many": Groups(
+    "independent": Groups("AR(0.5) pairs", pair),
+    "independent_many": Groups(
         "The same, 60 and 60, of 60 and 300 rows", pair, sizes=(60, 60), lengths=(60, 300)
     ),
     "slow": Groups("AR(0.98) pairs", _coupled(0, memory=0.98)),

@@ -55,7 +55,7 @@ def _in_trials(coupling: Any, gains: float = 0.0) -> Callable[[Generator], Array
 
 _SWELLING = np.exp([1.2 * np.sin(_TIME / 200), 1.1 * _LATE])
 SCENARIOS = {
-    "null": Timed("AR(0.5) pair", lambda random: pair(random, T)),
+    "independent": Timed("AR(0.5) pair", lambda random: pair(random, T)),
     "short": Timed("The same, in windows of 30", lambda random: pair(random, T), window=30),
     "overlap": Timed("The same, 30 rows apart", lambda random: pair(random, T), step=30),
     "slow": Timed("AR(0.98) pair", lambda random: pair(random, T, memory=0.98)),
