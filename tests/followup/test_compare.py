@@ -117,6 +117,7 @@ def test_a_dead_channel_costs_only_its_own_links_in_that_recording():
         ({"a": group(0, [0, 0]), "b": group(0, [0])}, {"paired": True}, "b lacks 2"),
         ([*group(0, [0, 0]), *group(0, [0], 20)], {}, "all 3: it has 20 rows"),
         ([*group(0, [0, 0]), {"p": np.sin(range(99)), "q": np.cos(range(99))}], {}, "has p, q"),
+        (group(0, [0, 0]), {"logarithm": True}, "all 1: logarithms were asked for, and x"),
         (group(0, [0, 0]), {"columns": ["x", "w"]}, "all 1: columns: there is no column 'w'"),
     ],
 )

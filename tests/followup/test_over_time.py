@@ -49,6 +49,13 @@ def test_a_link_that_reverses_is_found_though_it_cancels_over_the_record():
     assert (bool(found.changed), found.change_time) == (True, 600)
 
 
+def test_a_square_is_marked_as_a_curve():
+    data = named(pair(np.random.default_rng(6), 1200, 0.5 * LATE, delay=2, through=np.square))
+    found = ww.over_time(data, window=300).sel(XY)
+    assert found.curved.values.tolist() == [False, False, True, True]
+    assert found.delay.values.tolist() == [0, 0, 2, 2]
+
+
 def test_a_passing_link_is_a_change():
     brief = 0.6 * (abs(np.arange(1200) - 525) < 75)
     found = ww.over_time(switching(coupling=brief), window=150).sel(XY)

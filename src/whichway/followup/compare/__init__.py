@@ -117,7 +117,7 @@ def compare(
     }
     arranging |= {"where": where, "shape": shape, "missing": missing}
     members = study.members(groups, checks.flag("paired", paired), arranging)
-    names, report = study.checked(members), progress or (lambda *_: None)
+    names, report = study.checked(members, logarithm), progress or (lambda *_: None)
     order = {one.subject: place for place, one in reversed(list(enumerate(members)))}
     places: dict[str, list[int]] = {one.group: [] for one in members}
     for place in sorted(range(len(members)), key=lambda i: order[members[i].subject] * paired):

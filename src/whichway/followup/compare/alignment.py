@@ -66,8 +66,6 @@ def aligned(
     first = [prepare(one, replace(settings, shifts=0)) for one in recordings]
     positive = all(np.nanmin(v) > 0 for one in recordings for v in one.series.values())
     log = positive and bool(np.mean([one.logarithm[0] for one in first]) > 0.5)
-    if settings.logarithm and not positive:
-        raise ValueError("logarithm needs every series to be positive in every recording")
     stride = int(np.median([one.step for one in first]))
     settled = replace(settings, logarithm=log, stride=stride)
     prepared = [

@@ -131,11 +131,11 @@ def notes(
     members: Sequence[Member], names: Sequence[Hashable], found: Sequence[Estimates],
     claims: Claims, alpha: float,
 ) -> Iterator[str]:  # fmt: skip
-    short = [
-        member.name
-        for member, one in zip(members, found, strict=True)
-        if (np.isnan(one.links).all(axis=(0, 2)) & (one.rows > 0)).any() and sum(one.rows > 0) > 1
-    ]
+    short = []
+    for member, one in zip(members, found, strict=True):
+        present = np.array([name in member.recording.series for name in names])
+        if present.sum() > 1 and np.isnan(one.links[:, present]).all(axis=(0, 2)).any():
+            short.append(member.name)
     if short:
         yield f"Too few complete rows for the model of some target: {listed(short)}."
     lost = np.flatnonzero(claims.discounted.any(axis=0) & ~(claims.p_adjusted <= alpha).any(axis=0))

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from whichway.analysis import MOST_COLUMNS, MOST_VALUES
 from whichway.reading.names import listed
 from whichway.recording import Recording, as_recording
@@ -83,7 +85,7 @@ def shared_series(recordings: Sequence[Recording]) -> list[Hashable]:
     ]
 
 
-def misfits(recordings: Sequence[Recording]) -> dict[int, str]:
+def misfits(recordings: Sequence[Recording], logarithm: bool | None) -> dict[int, str]:
     """For each recording that cannot be compared with most of the others, the reason."""
     names, steps = shared_series(recordings), Counter(one.step for one in recordings if one.step)
     usual, found = max(steps, key=steps.__getitem__, default=""), {}
@@ -98,13 +100,15 @@ def misfits(recordings: Sequence[Recording]) -> dict[int, str]:
             found[place] = f"it has {one.ends[-1]} rows, and {FEWEST_ROWS} are needed"
         elif one.step not in ("", usual):
             found[place] = f"its step is {one.step}, and that of most recordings is {usual}"
+        elif logarithm and (low := [name for name in usable if np.nanmin(one.series[name]) <= 0]):
+            found[place] = f"logarithms were asked for, and {low[0]} is not positive throughout"
     return found
 
 
-def checked(found: Sequence[Member]) -> list[Hashable]:
+def checked(found: Sequence[Member], logarithm: bool | None) -> list[Hashable]:
     """The series to compare, or an error that names the first recording that does not fit."""
     recordings = [one.recording for one in found]
-    for place, why in misfits(recordings).items():
+    for place, why in misfits(recordings, logarithm).items():
         raise ValueError(f"recording {found[place].name}: {why}")
     names = shared_series(recordings)
     if (

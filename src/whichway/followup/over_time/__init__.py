@@ -35,6 +35,7 @@ _MEANINGS = {
     "p_adjusted": "p corrected for all windows and links too",
     "delay": "the link's best delay in the window, in rows; 0 for no link",
     "strength": "what the link's best term adds, in nats",
+    "curved": "whether that term is a curve or a product, which effect does not describe",
     "effect": "slope at effect_delay, in effect_unit",
     "low": "lower end of the effect's 95% interval",
     "high": "upper end of the effect's 95% interval",
@@ -98,9 +99,10 @@ def over_time(
     -------
     xarray.Dataset
         Over `source`, `target` and `time`: `link`, `p`, `p_adjusted`, `delay` (rows), `strength`
-        (nats), and `effect` with its 95% interval from `low` to `high`. Over `source` and `target`:
-        `changed`, `p_change`, `p_change_adjusted`, `change_time`, `effect_delay` and `effect_unit`.
-        `time` is the middle of a window, and `start` and `end` are its first and last rows' times.
+        (nats), `curved`, and `effect` with its 95% interval from `low` to `high`. Over `source` and
+        `target`: `changed`, `p_change`, `p_change_adjusted`, `change_time`, `effect_delay` and
+        `effect_unit`. `time` is the middle of a window, and `start` and `end` are its first and
+        last rows' times.
 
     References
     ----------
@@ -179,6 +181,7 @@ def _dataset(
         "p_adjusted": (cells, p),
         "delay": (cells, scan.delay * data.step * link),
         "strength": (cells, np.where(link, scan.strength, np.nan)),
+        "curved": (cells, link & ~scan.linear),
         "effect": (cells, scan.slope),
         "low": (cells, scan.slope - reach),
         "high": (cells, scan.slope + reach),

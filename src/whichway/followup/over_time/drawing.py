@@ -60,7 +60,11 @@ def _panel(axes: Axes, link: xr.Dataset) -> None:
         when = when / np.timedelta64(1, "s") if when.dtype.kind == "m" else when[()]
         axes.axvline(when, color=_CHANGE, ls="--", lw=1.1)
     names = " → ".join(shortened(link[end].item(), 24) for end in ("source", "target"))
-    axes.set_title(f"{names}, at delay {int(link.effect_delay)}", size=9, loc="left")
+    if 2 * link.curved.sum() > found.sum():
+        names += " is a curve; its slope"
+    else:
+        names += ","
+    axes.set_title(f"{names} at delay {int(link.effect_delay)}", size=9, loc="left")
     axes.set_ylabel(f"Effect, {link.effect_unit.item()}", size=8)
     axes.tick_params(labelsize=8)
     axes.spines[["top", "right"]].set_visible(False)

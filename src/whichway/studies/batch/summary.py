@@ -25,7 +25,7 @@ def cube(
     files: Sequence[Entry], found: Sequence[Analysed], paired: bool, options: Mapping[str, Any]
 ) -> xr.Dataset:
     """The comparison of the files that can be compared, and the analysis of each that had one."""
-    problems = _problems(files, found, paired)
+    problems = _problems(files, found, paired, options.get("logarithm"))
     used = [place for place in range(len(files)) if place not in problems]
     left_out = {files[place].name: problems[place] for place in sorted(problems)}
     if len(used) < 2:
@@ -60,12 +60,15 @@ def cube(
     return results.stamp(whole, "compare", notes=results.notes(compared), left_out=left_out)
 
 
-def _problems(files: Sequence[Entry], found: Sequence[Analysed], paired: bool) -> dict[int, str]:
+def _problems(
+    files: Sequence[Entry], found: Sequence[Analysed], paired: bool, logarithm: bool | None
+) -> dict[int, str]:
     """For each file that is left out of the comparison, the reason."""
     problems = {place: one.problem for place, one in enumerate(found) if one.recording is None}
     recordings = {place: one.recording for place, one in enumerate(found) if one.recording}
     places = list(recordings)
-    problems |= {places[i]: why for i, why in study.misfits(list(recordings.values())).items()}
+    misfits = study.misfits(list(recordings.values()), logarithm)
+    problems |= {places[i]: why for i, why in misfits.items()}
     usable = {(one.group, one.subject) for i, one in enumerate(files) if i not in problems}
     groups = list(dict.fromkeys(one.group for one in files))
     for place, one in enumerate(files if paired else []):
