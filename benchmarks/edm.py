@@ -106,3 +106,7 @@ def run(lengths: tuple[int, ...] = (200, 1000, 5000), repeats: int = 5) -> None:
                 peers = ", ".join(f"{name} {duration(one)}" for name, one in times.items())
                 ratio = f"{min(times.values()) / own:.1f}×" if times else ""
                 row(job, T, system, duration(own), peers, ratio, apart)
+
+
+if __name__ == "__main__":
+    run()

@@ -90,10 +90,11 @@ JOBS = {
 }
 
 
-def _warm_up(x: np.ndarray, y: np.ndarray) -> None:
+def _warm_up(*calls: Callable[[], Any]) -> None:
     """Java compiles code only once it has run often, and a few quick calls are not enough."""
-    with suppress(ImportError):
-        least_cpu(partial(jidt_ordinal, x, y), 300)
+    for call in calls:
+        with suppress(ImportError):
+            least_cpu(call, 300)
 
 
 def run(lengths: tuple[int, ...] = (1000, 10_000), repeats: int = 5) -> None:
@@ -103,9 +104,10 @@ def run(lengths: tuple[int, ...] = (1000, 10_000), repeats: int = 5) -> None:
             for system, simulate in SYSTEMS.items():
                 x, y = ((series - series.mean()) / series.std() for series in simulate(T))
                 with threads(1):
-                    own, result = least_cpu(partial(ours, x, y, direction="xy"), repeats)
-                if "Ordinal" in job:
-                    _warm_up(x, y)
+                    call = partial(ours, x, y, direction="xy")
+                    if "Ordinal" in job:
+                        _warm_up(partial(jidt_ordinal, x, y), call)
+                    own, result = least_cpu(call, repeats)
                 times, differences = {}, [0.0]
                 for name, peer in peers.items():
                     try:
@@ -118,3 +120,7 @@ def run(lengths: tuple[int, ...] = (1000, 10_000), repeats: int = 5) -> None:
                 theirs = ", ".join(f"{name} {duration(one)}" for name, one in times.items())
                 against = [f"{min(times.values()) / own:.1f}×", f"{max(differences):.0e}"]
                 row(job, T, system, duration(own), theirs, *(against if times else ["", ""]))
+
+
+if __name__ == "__main__":
+    run()

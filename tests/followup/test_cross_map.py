@@ -10,7 +10,6 @@ from typer.testing import CliRunner
 
 import whichway as ww
 from whichway.cli.cross_map import cross_map as command
-from whichway.followup import results
 from whichway.followup.cross_map import cross_map, wording
 
 
@@ -51,7 +50,6 @@ def test_too_little_is_refused_by_name():
 
 
 def test_the_command(tmp_path, monkeypatch):
-    monkeypatch.setitem(results.HEADINGS, "cross_map", "Which comes first?")
     monkeypatch.setitem(vars(ww), "cross_map", cross_map)
     app = typer.Typer()
     app.command()(command)

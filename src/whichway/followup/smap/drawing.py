@@ -16,8 +16,8 @@ def draw(dataset: xr.Dataset) -> Figure:
     """A row for each target, with the most clearly nonlinear if there are too many."""
     places = np.flatnonzero(dataset.best_theta.notnull())
     total = len(places)
-    if "statistic" in dataset:
-        places = places[np.argsort(-dataset.statistic.values[places], kind="stable")]
+    if "p" in dataset:
+        places = places[np.argsort(dataset.p.values[places], kind="stable")]
     places = np.sort(places[:MOST_TARGETS])
     widths = [3.2, 1] if dataset.theta.size > 1 else [1]
     figure = Figure(figsize=(8.5, 0.6 + 2 * len(places)), layout="constrained")
