@@ -176,7 +176,7 @@ def test_one_last_burst_is_noted_and_not_refused():
     x, y, _ = chain(12, 600)
     x[-40:] += 1.2 ** np.arange(40)
     found = ww.spectral({"x": x, "y": y}, order=1, trend=0, season=0)
-    assert "though no series does" in found.attrs["notes"]
+    assert "no series clearly does" in found.attrs["notes"]
 
 
 def test_arrays_are_read_as_everywhere_else_and_left_alone():

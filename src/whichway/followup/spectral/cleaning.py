@@ -142,7 +142,11 @@ class Cleaned:
         ]
         if min(p for p, _ in found) * len(found) < _TRIALS_LEVEL:
             self.spent += 2 * len(times.ends)
-            self.removed.append("its size and latency in each trial")
+            self.removed.append("its size and slight shifts in each trial")
+            self.notes.append(
+                "The response varies from trial to trial. If its latency or shape varies much, "
+                "what is left of it can pass for links; choose rows clear of it with where."
+            )
             self._subtract(lambda i: found[i][1], "it is nothing but one response in every trial")
 
     def _remove_what_trials_have(self) -> None:

@@ -18,7 +18,7 @@ _MEMORIES, _MEMORIES_PER_COLUMN = 30, 4
 # A root that multiplies a series by more than e to this power in an unbroken run is no walk's.
 _EXPLOSIVE = 8
 # A series grows if its steps become so many times as large.
-_GROWTH = 3
+_GROWTH = 30
 # A false link can itself raise the order above Schwarz's. So that order has this share of the error
 # rate, and any higher one the rest.
 _SURE_SHARE = 0.75
@@ -148,8 +148,8 @@ class Fitted:
                     "a stretch that does not grow"
                 )
             self.notes.append(
-                f"The {said}, though no series does. A few extreme rows can do that, and the "
-                "spectra are then not to be trusted."
+                f"The {said}, though no series clearly does. A few extreme rows can do that, and "
+                "the spectra are then not to be trusted."
             )
         wanted = np.array([name in self._recording.series for name in self.names])
         names, exact = np.array([str(name) for name in self.names]), covariance.diagonal() < _EXACT
