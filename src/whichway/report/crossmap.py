@@ -10,7 +10,6 @@ from whichway.indices.ccm import Curve, ccm_curve
 from whichway.indices.simplex import MAX_M, by_dimension
 from whichway.inference.surrogates import memory
 
-DIMENSION = "auto"
 DRAWS, FEWEST_ROWS, MOST_ROWS = 20, 30, 1000
 
 
