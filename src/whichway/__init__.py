@@ -1,4 +1,4 @@
-"""Which of two time series drives the other?"""
+"""Which time series drives which?"""
 
 import importlib
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from whichway.followup.spectral import spectral
     from whichway.inference import significance
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "__version__",
     "analyse",

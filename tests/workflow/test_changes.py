@@ -36,6 +36,7 @@ class Study:
         self.config = yaml.safe_load((project.folder / "tiny.yaml").read_text())
         self.config |= {"only": ["linear"], "options": {}}
         self.edits = dict.fromkeys([*METHODS, "shared"], 0)
+        self.fresh_from = None
 
     def causes(self):
         shared = self.config["runs"], self.config["experiments"], self.edits["shared"]
@@ -97,7 +98,9 @@ def install_helper(project, version):
 def assert_fresh(study):
     """Compare with the same study made in one process, with no files to reuse."""
     folder = study.project.folder
-    study.project.python(FRESH, study.config)
+    if study.causes() != study.fresh_from:
+        study.project.python(FRESH, study.config)
+        study.fresh_from = study.causes()
     ours, fresh = (open_cube(folder / name) for name in (TARGETS[0], "fresh.nc"))
     xr.testing.assert_identical(ours.drop_vars("seconds"), fresh.drop_vars("seconds"))
     assert (folder / TARGETS[1]).read_text() == (folder / "fresh.csv").read_text()

@@ -48,7 +48,11 @@ def test_a_killed_run_repeats_only_unfinished_jobs(finished, fresh, fault, whole
         fresh.jobs("--notemp", *LINEAR, "methods=[first]")
     assert fresh.call(*LINEAR, fault=fault).returncode == -signal.SIGKILL
     assert len(files(fresh, "*.npz")) == whole
-    fresh.jobs("--unlock")
+    # Unlocking is the same wherever the run was killed, so Snakemake is started for it once.
+    if fault.endswith(".nc"):
+        fresh.jobs("--unlock")
+    else:
+        shutil.rmtree(fresh.folder / ".snakemake/locks")
     assert fresh.jobs(*LINEAR) == repeated | {"assemble": 1}
     assert_recovered(fresh, finished)
 

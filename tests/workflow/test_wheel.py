@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import yaml
 from matplotlib.text import Text
 
 from whichway.cubes import open_cubes
@@ -18,7 +19,7 @@ from whichway.figures import write_figure
 from whichway.studies.paper.catalogue import sources
 
 ROOT = Path(__file__).parents[2]
-GUIDE = (ROOT / "docs/plugins.md").read_text(encoding="utf-8")
+GUIDE = (ROOT / "docs/tutorials/own-index.md").read_text(encoding="utf-8")
 
 TINY = """
 only: [linear, ulam, ulam_perturbed]
@@ -82,7 +83,8 @@ def user(tmp_path_factory):
     (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
 
     (folder / "my_indices.py").write_text(first_block("python"))
-    (folder / "mine.yaml").write_text(first_block("yaml"))
+    plugins = yaml.safe_load(first_block("yaml"))["plugins"]
+    (folder / "mine.yaml").write_text(yaml.safe_dump({"plugins": plugins}))
     (folder / "tiny.yaml").write_text(TINY)
     return User(folder, environment)
 

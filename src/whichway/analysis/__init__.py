@@ -90,11 +90,9 @@ def analyse(
         The table's shape and its codes for a missing value, as in `as_recording`.
     surrogates
         The most surrogates for one test.
-
-    The rest are chosen from the data if they are None. All lengths of time are in rows.
-
     delay, max_delay
-        The one delay to try, or the longest.
+        The one delay to try, or the longest. These and the options down to `stride` are chosen
+        from the data if they are None. All lengths of time are in rows.
     history, source_history
         How many past samples of the target are allowed for, and how many of the source are used.
     theiler
@@ -114,6 +112,24 @@ def analyse(
         Fixes every random draw.
     progress
         Called with the targets done and their total.
+
+    Returns
+    -------
+    Analysis
+        Printing it gives the findings. Its `network` has each delay in rows, each effect in the
+        series' own units, and each strength in nats.
+
+    References
+    ----------
+    Granger (1969) and White (1980) for the regression test. Schreiber (2000), Kraskov et al. (2004)
+    and Runge (2018) for KSG and its surrogates. Their combination is whichway's own.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> x, y = ww.systems.henon_uni(1000, 0.3)
+    >>> ww.analyse({"x": x, "y": y}).links
+    [('x', 'y')]
     """
     settings = Settings(
         alpha, surrogates, delay, max_delay, history, source_history, theiler, trend, season,

@@ -99,7 +99,8 @@ class Analysis:
     network
         One row for each directed pair, with its delay, sign, effect and p-value.
     table
-        One row for each directed pair and each index.
+        One row for each directed pair and each index, with the numbers of its `Scan`, and
+        `null_mean`, `null_sd`, `link` and `verdict`.
     verdicts, scans
         One for each pair, and one for each row of `table`.
     effects

@@ -22,7 +22,7 @@ def read_table(
     header: int | None = None,
     missing: Missing = None,
 ) -> pd.DataFrame:
-    """Read text, a workbook, Parquet, NetCDF, or NumPy's or MATLAB's arrays, perhaps compressed.
+    r"""Read text, a workbook, Parquet, NetCDF, or NumPy's or MATLAB's arrays, perhaps compressed.
 
     The content tells the format, not the name. Numbers and dates come back as such, and labels as
     text. `attrs["notes"]` lists in sentences what was skipped or assumed. A file that is ambiguous
@@ -30,6 +30,8 @@ def read_table(
 
     Parameters
     ----------
+    path
+        The file.
     sheet
         The sheet of a workbook, the file in a zip archive, or the group in a NetCDF file.
     time, trial
@@ -40,6 +42,19 @@ def read_table(
         The line that holds the names, from 1; or 0 if there is none.
     missing
         The codes for a missing value, or "none". By default, any word that repeats among numbers.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The table, with its values in the file's own units.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from whichway.reading import read_table
+    >>> _ = Path("flow.csv").write_text("day;flow\n1;2,5\n2;3,25\n")
+    >>> read_table("flow.csv").flow.tolist()
+    [2.5, 3.25]
     """
     options = checked(separator, decimal, header, missing)
     try:

@@ -76,6 +76,17 @@ def as_recording(
         "columns", "long", "across" or "months". By default it is recognised.
     missing
         The codes for a missing value, or "none". By default, those that stand out.
+
+    Returns
+    -------
+    Recording
+        The series as `analyse` sees them.
+
+    Examples
+    --------
+    >>> from whichway.recording import as_recording
+    >>> as_recording({"time": [1, 2, 3, 5], "flow": [2.5, 3.1, 2.8, 2.9]}).series["flow"]
+    array([2.5, 3.1, 2.8, nan, 2.9])
     """
     missing = missing_codes(missing)
     table = sources.table(data, time, trial, missing)

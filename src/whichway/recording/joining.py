@@ -37,7 +37,28 @@ def join(
     """Join tables on the times that they share, at the coarsest of their rates.
 
     A column whose name is in several tables gets that of its table too, as in `flow[Oslo]`.
-    `time` applies to the tables that have such a column; "none" puts rows side by side.
+
+    Parameters
+    ----------
+    tables
+        Each table's name, and its data as `as_recording` takes them.
+    time
+        The column that gives the order, in the tables that have it. "none" puts rows side by side.
+    shape, missing
+        As in `as_recording`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        One table, for `analyse`.
+
+    Examples
+    --------
+    >>> from whichway.recording import join
+    >>> rain = {"year": [2001, 2002, 2003], "rain": [5.1, 4.2, 6.3]}
+    >>> flow = {"year": [2002, 2003, 2004], "flow": [2.5, 3.1, 2.8]}
+    >>> join({"a": rain, "b": flow})[["rain", "flow"]].values.tolist()
+    [[4.2, 2.5], [6.3, 3.1]]
     """
     parts = {}
     for title, data in tables.items():

@@ -1,0 +1,31 @@
+"""The site: `sphinx-build -W docs site`. See contributing.md."""
+
+import sys
+from pathlib import Path
+
+import whichway
+
+sys.path.insert(0, str(Path(__file__).parent / "tools"))
+
+project, release = "whichway", whichway.__version__
+extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "pages"]
+source_suffix = {".md": "markdown"}
+
+myst_heading_anchors = 4
+# Options begin with two hyphens, which must not become a dash.
+smartquotes = False
+
+default_role = "py:obj"
+add_module_names = False
+autodoc_default_options = {"members": True, "member-order": "bysource"}
+autodoc_typehints = "none"
+napoleon_google_docstring = False
+napoleon_use_ivar = True
+napoleon_use_rtype = False
+toc_object_entries_show_parents = "hide"
+
+html_theme = "furo"
+html_show_copyright = False
+html_copy_source = False
+html_static_path = ["tools/site.css"]
+html_css_files = ["site.css"]
