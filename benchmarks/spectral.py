@@ -57,6 +57,7 @@ def multitaper(half_bandwidth: int, data: np.ndarray) -> float:
     return error(found.frequencies, found.pairwise_spectral_granger_prediction()[0, :, 1, 0])
 
 
+@np.errstate(divide="ignore")
 def mne(data: np.ndarray) -> float:
     from mne_connectivity import spectral_connectivity_epochs
 
@@ -92,6 +93,11 @@ def run() -> None:
     print("Each time is followed by the error of one link's spectrum.\n")
     header("Trials × channels × rows, lags", *tools, "`whichway spectral`")
     with threads(1), threadpool_limits(1), tempfile.TemporaryDirectory() as folder:
+        # This goes first, so that the peak of memory is its own.
+        seconds, off = cpu(partial(ours, pairs(*LARGEST)), 1)
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+        cell = f"{duration(seconds)} ({off:.3f})"
+        row("{} × {} × {:,}, {}".format(*LARGEST), cell, *"-" * len(tools))
         for job in JOBS:
             np.save(path := Path(folder, "data.npy"), data := pairs(*job))
             timed = [cpu(partial(tool, data), 5 if job[1] <= 8 else 1) for tool in tools.values()]
@@ -99,10 +105,7 @@ def run() -> None:
             shell = cpu(partial(subprocess.run, command, check=True, capture_output=True), 2)[0]
             cells = (f"{duration(seconds)} ({off:.3f})" for seconds, off in timed)
             row("{} × {} × {:,}, {}".format(*job), *cells, duration(shell))
-        seconds, off = cpu(partial(ours, pairs(*LARGEST)), 1)
-        name = "{} × {} × {:,}, {}".format(*LARGEST)
-        row(name, f"{duration(seconds)} ({off:.3f})", *"-" * len(tools))
-    print(f"\nPeak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20:.1f} GiB.")
+    print(f"\nThe first row's peak memory, with its data, was {peak:.1f} GiB.")
 
 
 if __name__ == "__main__":
