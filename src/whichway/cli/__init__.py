@@ -3,6 +3,8 @@
 Its commands import the library when they run, so that `--help` need not wait for pandas.
 """
 
+import atexit
+import gc
 import io
 import sys
 from typing import Annotated
@@ -60,4 +62,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    # Imports and compilation make so many lasting objects that the collector's default pace is
+    # costly, and so is its last sweep as the interpreter exits.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     app(prog_name="whichway")

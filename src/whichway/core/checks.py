@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
+_WHOLE, _REAL = (int, np.integer), (float, numbers.Real)
+
 
 def whole(name: str, value: Any, least: int = 1, most: float = math.inf) -> int:
     """Return `value` as an int, if it is a whole number within the bounds."""
-    if isinstance(value, bool) or not isinstance(value, int | np.integer):
+    if isinstance(value, bool) or not isinstance(value, _WHOLE):
         raise ValueError(f"{name} must be a whole number, not {value!r}")
     if not least <= value <= most:
         bound = f"at least {least}" if value < least else f"at most {most}"
@@ -20,7 +22,7 @@ def whole(name: str, value: Any, least: int = 1, most: float = math.inf) -> int:
 
 def real(name: str, value: Any, *, zero: bool = False) -> float:
     """Return `value` as a float, if it is finite and positive (or zero, where that is allowed)."""
-    number = isinstance(value, float | numbers.Real) and not isinstance(value, bool)
+    number = isinstance(value, _REAL) and not isinstance(value, bool)
     if not (number and math.isfinite(value) and (value > 0 or (zero and value == 0))):
         kind = "zero or a positive number" if zero else "a positive number"
         raise ValueError(f"{name} must be {kind}, not {value!r}")

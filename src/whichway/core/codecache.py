@@ -19,6 +19,7 @@ import llvmlite
 import numba
 import numpy as np
 from numba.core import caching, config, serialize
+from numba.core.runtime import rtsys
 
 from whichway.core.atomic import replacing
 
@@ -45,7 +46,10 @@ class _Cache(caching.FunctionCache):
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         with suppress(Exception):
-            return super().load_overload(sig, target_context)
+            # Numba would first load all of its compiler, and SciPy's linear algebra with that.
+            # Code that is already compiled needs only the runtime.
+            rtsys.initialize(target_context)
+            return self._load_overload(sig, target_context)  # type: ignore[attr-defined]
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(Exception):

@@ -13,6 +13,9 @@ from whichway.core.codecache import cache_for
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+signed: Any = np.intp
+"""For use in kernels: any integer as the one type, so that a helper is compiled only once."""
+
 _PATIENCE_SECONDS = 2.0
 # Numba's type stubs leave out some of the options that it takes.
 _njit: Any = numba.njit

@@ -48,6 +48,18 @@ class Rows:
             return np.arange(self.back, self.back + self.n)
         return np.flatnonzero(self.keep) + self.back
 
+    @property
+    def numbers(self) -> Array:
+        """Each candidate's place among the complete rows, or -1."""
+        if self.n == len(self.keep):
+            return np.arange(self.n, dtype=np.int32)
+        return np.where(self.keep, self.keep.cumsum(dtype=np.int32) - 1, np.int32(-1))
+
+    @property
+    def pattern(self) -> int | bytes:
+        """Equal for two embeddings that keep the same candidates."""
+        return self.n if self.n == len(self.keep) else self.keep.tobytes()
+
     @cached_property
     def times(self) -> Array:
         """The same, with the trials so far apart that no Theiler window spans two."""

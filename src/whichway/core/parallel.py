@@ -145,5 +145,7 @@ def spread(work: Callable[[Item], Value], items: Iterable[Item], *, rows: int) -
 
 def spread_range(work: Callable[[int, int], Value], rows: int, size: int) -> list[Value]:
     """Run `work(start, stop)` on successive stretches of `range(rows)`, each `size` long."""
+    if 0 < rows <= size:
+        return [work(0, rows)]
     starts = range(0, rows, size)
     return spread(lambda start: work(start, min(start + size, rows)), starts, rows=rows)

@@ -18,6 +18,16 @@ SeriesLike: TypeAlias = ArrayLike | Sequence[ArrayLike]
 _LARGEST = 1e140
 
 
+class Surrogates:
+    """In place of x: rearrangements of one series, with its gaps, whose x → y go into `values`.
+
+    An index that declares `batches` checks its options and prepares y once for all of them.
+    """
+
+    def __init__(self, series: Sequence[SeriesLike]) -> None:
+        self.series, self.values = series, list[float]()
+
+
 def is_trials(data: Any) -> bool:
     """Whether `data` is a list of series, rather than a series."""
     return isinstance(data, list | tuple) and len(data) > 0 and np.ndim(data[0]) > 0
@@ -60,7 +70,8 @@ def _numbers(name: str, data: Any) -> Array:
     if values.ndim not in (1, 2) or values.shape[1:] == (0,):
         raise ValueError(f"{name} must be a series or time by channels, not of shape {raw.shape}")
     # A writable array always has the same compiled type, and `_scale` only reads it.
-    return np.require(values[None] if values.ndim == 1 else values.T, requirements=["C", "W"])
+    values = np.ascontiguousarray(values[None] if values.ndim == 1 else values.T)
+    return values if values.flags.writeable else values.copy()
 
 
 def prepare(
@@ -81,7 +92,7 @@ def prepare(
         noise = own_noise(values, seed)
         noise *= jitter * spreads[:, None]
         out += noise
-    return standardise and values.shape[1] > 1 and not spreads.any()
+    return standardise and values.shape[1] > 1 and not any(spreads.tolist())
 
 
 def standardised(values: Array, rows: Array, flat: float = 1e-12) -> Array:
@@ -99,7 +110,8 @@ def own_noise(values: Array, seed: int) -> Array:
     series get different noise.
     """
     shape = zlib.crc32(np.packbits(values[..., 1:] > values[..., :-1]).tobytes())
-    return np.asarray(np.random.default_rng([seed, shape]).standard_normal(values.shape))
+    random = np.random.Generator(np.random.PCG64(np.array([seed, shape], np.uint32)))
+    return np.asarray(random.standard_normal(values.shape))
 
 
 @kernel

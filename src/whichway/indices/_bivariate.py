@@ -1,8 +1,8 @@
 """What every index does first and last: check two series, and go through both directions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Sequence
 from itertools import accumulate, compress
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from whichway.core.arrays import Array
 from whichway.core.embedding import Block, Lags, Rows
 from whichway.core.parallel import spread
 from whichway.core.results import Direction, Estimate, Result, Undefined, fields
-from whichway.core.series import SeriesLike, as_channels, prepare
+from whichway.core.series import SeriesLike, Surrogates, as_channels, prepare
 
 OneWay: TypeAlias = Callable[[range, range], Estimate]
 Value = TypeVar("Value")
@@ -39,6 +39,8 @@ class Bivariate:
         self.direction = direction
         self.seed = checks.whole("seed", seed, 0, 2**32 - 1)
         jitter = checks.real("jitter", jitter, zero=True)
+        self._surrogates = x if isinstance(x, Surrogates) else None
+        x = x.series[0] if isinstance(x, Surrogates) else x
         given = {"x": x, "y": y} | ({} if condition is None else {"condition": condition})
         read = {name: as_channels(name, data) for name, data in given.items()}
         lengths = read["x"][1]
@@ -55,16 +57,28 @@ class Bivariate:
         self.x, self.y, self.condition = spans["x"], spans["y"], spans.get("condition", range(0))
         self.channels = np.empty((edges[-1], self.length))
 
-        def fill(name: str) -> bool:
-            out = self.values(spans[name])
-            return prepare(name, read[name][0], standardise, jitter, self.seed, out)
+        self._scaling = standardise, jitter, self.seed
+        self._known: dict[tuple[bool, Hashable], Any] = {}
 
-        flat = spread(fill, read, rows=self.length // 8)
-        self._flat = list(compress("xy", flat))
+        def fill(name: str) -> bool:
+            return prepare(name, read[name][0], *self._scaling, self.values(spans[name]))
+
+        self._flat = spread(fill, read, rows=self.length // 8)[:2]
 
     def values(self, series: range) -> Array:
         """The channels of `x`, `y` or `condition`."""
         return self.channels[series.start : series.stop]
+
+    def once(self, channel: int, key: Hashable, work: Callable[[], Value]) -> Value:
+        """The value of `work`, which depends on that channel's series and on `key` alone."""
+        key = channel in self.x, key
+        if key not in self._known:
+            self._known[key] = work()
+        return cast(Value, self._known[key])
+
+    def repeats(self, channel: int) -> bool:
+        """Whether this channel will meet one surrogate of x after another."""
+        return self._surrogates is not None and channel not in self.x
 
     def embed(self, *blocks: Block) -> Rows:
         """The complete rows of any blocks."""
@@ -100,21 +114,47 @@ class Bivariate:
 
         A `kind` other than `Result` has two more fields, for the estimates' details.
         """
-        xy, yx = self.estimates(estimate)
+        xy, yx = self._in_turn(lambda: self.estimates(estimate))
         details = [one and one.detail for one in (xy, yx) if kind is not Result]
         return kind(*fields(xy, yx, unit).values(), *details)
 
     def joint_result(self, estimate: Callable[[], list[Estimate]], unit: str) -> Result:
         """The index whose directions share their work, so that `estimate()` gives both."""
-        xy, yx = self._guard(estimate)
+        xy, yx = self._in_turn(lambda: self._guard(estimate))
         asked = (None if self.direction == "yx" else xy), (None if self.direction == "xy" else yx)
         return Result(**fields(*asked, unit))
 
+    def for_each_x(self, rows: Rows, block: int) -> Array:
+        """A block of x's columns for all the `Surrogates`, or else for x: `[x, column, row]`."""
+        if not self._surrogates:
+            return rows.block(block)[None]
+        prepared = np.empty((len(self._surrogates.series), len(self.x), self.length))
+        for x, out in zip(self._surrogates.series, prepared, strict=True):
+            self._prepare(x, out)
+        channels, offsets = rows.taps[rows.blocks[block]].T
+        return np.asarray(
+            prepared[:, channels[:, None], offsets[:, None] + rows.samples - rows.back]
+        )
+
+    def _prepare(self, x: SeriesLike, out: Array) -> None:
+        prepare("x", as_channels("x", x)[0], *self._scaling, out)
+
+    def _in_turn(self, estimate: Callable[[], Sequence[Any]]) -> Sequence[Any]:
+        """Estimate once, or for each of the `Surrogates` in turn."""
+        found = estimate()
+        if self._surrogates:
+            self._surrogates.values.append(found[0].value)
+            for x in self._surrogates.series[1:]:
+                self._prepare(x, self.values(self.x))
+                self._known = {key: value for key, value in self._known.items() if not key[0]}
+                self._surrogates.values.append(estimate()[0].value)
+        return found
+
     def _guard(self, estimate: Callable[[], list[Estimate]]) -> list[Estimate]:
         try:
-            if self._flat:
-                verb = "is" if len(self._flat) == 1 else "are"
-                raise Undefined(f"{' and '.join(self._flat)} {verb} constant or all missing", 0)
+            if flat := list(compress("xy", self._flat)):
+                verb = "is" if len(flat) == 1 else "are"
+                raise Undefined(f"{' and '.join(flat)} {verb} constant or all missing", 0)
             return estimate()
         except Undefined as undefined:
             return [undefined.estimate] * 2

@@ -1,31 +1,66 @@
 """Nearest-neighbour information terms of a pair's embeddings, for `te_ksg` and `ctir`."""
 
-import numpy as np
+from collections.abc import Hashable
 
 from whichway.core import checks
 from whichway.core.arrays import Array
-from whichway.core.embedding import Rows, step
+from whichway.core.embedding import SOURCE, Rows, step
+from whichway.core.kernels import presorted
+from whichway.core.kernels.abreast import MOST_ROWS, mean_terms
+from whichway.core.kernels.axis import Axis
 from whichway.core.kernels.ksg import Ksg
-from whichway.core.kernels.strips import suborder
+from whichway.core.kernels.tree import Tree
 from whichway.core.results import need_rows
+from whichway.core.series import Surrogates
+from whichway.indices._bivariate import Bivariate
 
 
 class Information:
     """The checked options of the KSG estimator. All terms share one sort of each channel."""
 
-    def __init__(self, k: int, margin: float, theiler: int) -> None:
+    def __init__(self, pair: Bivariate, k: int, margin: float, theiler: int) -> None:
         margin = checks.real("margin", margin, zero=True)
         self._ksg = Ksg(checks.whole("k", k), margin, step("theiler", theiler, 0))
-        self._orders: dict[int, Array] = {}
+        self._pair = pair
 
-    def local(self, rows: Rows, given: range, stop: int) -> tuple[Array, Array]:
-        """Local I(columns before `given`; those from there to `stop` | `given`), and their rows."""
+    def local(
+        self, rows: Rows, given: range, stop: int, made: dict[Hashable, Axis] | None = None
+    ) -> tuple[Array, Tree]:
+        """Local I(columns before `given`; those from there to `stop` | `given`), and their order.
+
+        The sorted columns are kept with the pair, or only as long as `made` if that is given.
+        """
         need_rows(rows.n, self._ksg.k + 1 + 2 * self._ksg.theiler)
+        pair, taps, pattern = self._pair, rows.taps.tolist(), rows.pattern
 
-        def sorter(column: int, listed: Array) -> Array:
-            channel, offset = rows.taps[column].tolist()
-            if channel not in self._orders:
-                self._orders[channel] = np.argsort(rows.channels[channel])
-            return suborder(self._orders[channel], rows.samples, listed, offset - rows.back)
+        def axis(column: int) -> Axis:
+            channel, offset = taps[column]
+            key = channel, offset, pattern
+            if made is None or pair.repeats(channel):
+                return pair.once(channel, key, lambda: self._axis(rows, channel, offset))
+            if key not in made:
+                made[key] = self._axis(rows, channel, offset)
+            return made[key]
 
-        return self._ksg.local(rows.columns[:stop], given, rows.times, sorter)
+        times = rows.times if self._ksg.theiler else None
+        if not presorted.fits(stop, rows.n):
+            tree = Tree(rows.columns[:stop])
+            return self._ksg.local(tree, given, times, axis), tree
+        axes = [axis(column) for column in range(stop)]
+        tree = presorted.PresortedTree(axes)
+        return self._ksg.local(tree, given, times, axes.__getitem__), tree
+
+    def abreast(self, rows: Rows, given: range, surrogates: Surrogates) -> bool:
+        """Estimate all the surrogates at once, if that is quicker. The source follows `given`."""
+        pair = self._pair
+        if not self._ksg.k + 2 * self._ksg.theiler < rows.n <= pair.length <= MOST_ROWS:
+            return False
+        sources = pair.for_each_x(rows, SOURCE)
+        found = mean_terms(self._ksg, rows.columns[: given.stop], given.start, sources, rows.times)
+        surrogates.values = [] if found is None else found.tolist()
+        return found is not None
+
+    def _axis(self, rows: Rows, channel: int, offset: int) -> Axis:
+        values = rows.channels[channel]
+        sorting = self._pair.once(channel, ("sorting", channel), values.argsort)
+        return Axis(values, sorting, offset, rows.numbers, rows.n)

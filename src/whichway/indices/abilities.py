@@ -26,6 +26,8 @@ class Abilities(NamedTuple):
     vectors: bool = False
     directional: bool = True
     """Whether a value beyond its null in one direction is evidence for that direction."""
+    batches: bool = False
+    """Whether x may be `Surrogates`: it reads x only within `Bivariate.result` or its like."""
     delays: bool = False
     conditions: bool = False
     built_in: str = ""

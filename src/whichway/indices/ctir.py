@@ -1,17 +1,21 @@
 """The coarse-grained transinformation rate."""
 
+from collections.abc import Hashable
 from typing import Literal
 
 import numpy as np
 
 from whichway.core import checks
-from whichway.core.arrays import Array
+from whichway.core.kernels.axis import Axis
 from whichway.core.parallel import spread
 from whichway.core.results import Direction, Estimate, Result, Undefined
 from whichway.core.series import SeriesLike
 from whichway.indices._bivariate import Bivariate
 from whichway.indices._information import Information
 from whichway.indices.abilities import declare
+
+Taps = list[tuple[range, int]]
+"""Series, each at an offset."""
 
 _MOST_LAGS = 10_000
 
@@ -20,7 +24,8 @@ _MOST_LAGS = 10_000
     "CTIR",
     "the coarse-grained transinformation rate (Paluš et al. 2001)",
     unit="nats",
-    cost=7,
+    cost=5,
+    batches=True,
     estimand="transinformation rate",
 )
 def ctir(
@@ -50,21 +55,21 @@ def ctir(
         future has fallen below `lag_threshold` nats, and `lag_limit` at the most.
     """
     pair = Bivariate(x, y, standardise, seed, direction, jitter=jitter)
-    information = Information(k, margin, theiler)
+    information = Information(pair, k, margin, theiler)
     if max_lag != "auto":
         checks.whole('max_lag (a number, or "auto")', max_lag, most=_MOST_LAGS)
     checks.whole("lag_limit", lag_limit, most=_MOST_LAGS)
     checks.real("lag_threshold", lag_threshold)
 
-    def term(*taps: tuple[range, int]) -> tuple[float, int]:
+    def term(taps: Taps, axes: dict[Hashable, Axis]) -> tuple[float, int]:
         """I(first; last | any between) for series at offsets, and the number of rows."""
         rows = pair.embed(*[(series, [offset]) for series, offset in taps])
-        local, _ = information.local(rows, range(1, len(taps) - 1), len(taps))
+        local, _ = information.local(rows, range(1, len(taps) - 1), len(taps), axes)
         return local.sum() / rows.n, rows.n
 
     def memory(series: range, _: range) -> int:
         lags = range(1, lag_limit)
-        faded = (lag for lag in lags if term((series, 0), (series, lag))[0] < lag_threshold)
+        faded = (lag for lag in lags if term([(series, 0), (series, lag)], {})[0] < lag_threshold)
         return next(faded, lag_limit)
 
     def estimate() -> list[Estimate]:
@@ -72,16 +77,19 @@ def ctir(
         if len(lags) >= pair.length:
             raise Undefined(f"too few samples for a lag of {len(lags)}", 0)
 
-        def one_way(source: range, target: range) -> Array:
-            """Values and rows, by lag, of the conditional and then the mutual information."""
-            terms: list[tuple[tuple[range, int], ...]]
-            terms = [((target, lag), (target, 0), (source, 0)) for lag in lags]
-            terms += [((source, 0), (target, lag)) for lag in lags]
-            found = spread(lambda taps: term(*taps), terms, rows=pair.length)
-            return np.reshape(found, (2, len(lags), 2))
+        def at(lag: int) -> list[list[tuple[float, int]]]:
+            """For each direction, the conditional and then the mutual information."""
+            axes: dict[Hashable, Axis] = {}
 
-        ways = pair.both(one_way)
-        shared = (ways[0][1, :, 0].mean() + ways[1][1, :, 0].mean()) / 2
-        return [Estimate(way[0, :, 0].mean() - shared, int(way[0, :, 1].min())) for way in ways]
+            def one_way(source: range, target: range) -> list[tuple[float, int]]:
+                conditional = [(target, lag), (target, 0), (source, 0)]
+                return [term(conditional, axes), term([(source, 0), (target, lag)], axes)]
+
+            return pair.both(one_way)
+
+        # By direction, term, value or rows, and lag.
+        ways = np.moveaxis(np.array(spread(at, lags, rows=pair.length)), 0, -1)
+        shared = ways[:, 1, 0].mean()
+        return [Estimate(way[0, 0].mean() - shared, int(way[0, 1].min())) for way in ways]
 
     return pair.joint_result(estimate, "nats")

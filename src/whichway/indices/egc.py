@@ -13,16 +13,19 @@ from whichway.core.kernels.metrics import Manhattan
 from whichway.core.kernels.regression import add_products, residuals
 from whichway.core.kernels.tree import STACK_SIZE, Tree
 from whichway.core.kernels.within import collect_within, count_within
+from whichway.core.parallel import spread
 from whichway.core.results import Direction, Estimate, Result, Undefined, need_rows
 from whichway.core.series import SeriesLike
 from whichway.indices._bivariate import Bivariate
 from whichway.indices.abilities import declare
 
 _NO_VARIANCE = 1e-15
+# A neighbourhood may hold every row.
+_ROWS_FOR_A_CALL = 2_000_000
 _BATCH = 33 * WIDTH
 
 
-@declare("EGC", "extended Granger causality (Chen et al. 2004)", unit="1", cost=0.25)
+@declare("EGC", "extended Granger causality (Chen et al. 2004)", unit="1", cost=0.4, batches=True)
 def egc(
     x: SeriesLike,
     y: SeriesLike,
@@ -72,10 +75,15 @@ def egc(
             raise Undefined(reason, rows.n)
         variables = rows.block(FUTURE, SOURCE)
         centres = variables.take(eligible[_draw(len(eligible), neighbourhoods, seed)], axis=1)
-        ratios = _variance_ratios(
-            Manhattan(), centres, np.nextafter(radius, np.inf), tree.points, tree.boxes, tree.nodes,
-            tree.arrange(variables[0]), len(lags.target),
-        )  # fmt: skip
+        given = np.nextafter(radius, np.inf), tree.points, tree.boxes, tree.nodes
+        future = tree.arrange(variables[0])
+
+        def around(first: int) -> Array:
+            some = np.ascontiguousarray(centres[:, first : first + batch])
+            return _variance_ratios(Manhattan(), some, *given, future, len(lags.target))
+
+        batch = _ROWS_FOR_A_CALL // rows.n + 1
+        ratios = np.concatenate(spread(around, range(0, neighbourhoods, batch), rows=rows.n))
         if not len(ratios):
             raise Undefined("every neighbourhood is fitted without error", rows.n)
         return Estimate(1 - ratios.mean(), rows.n)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from whichway.core import checks
+from whichway.core.arrays import Array
 from whichway.core.embedding import FUTURE, SOURCE, SOURCE_FUTURE, TARGET, Lags
 from whichway.core.kernels.kmeans import kmeans
 from whichway.core.kernels.radial import feature_products
@@ -16,7 +17,13 @@ from whichway.indices.abilities import declare
 _MOST_CENTRES = 2000
 
 
-@declare("NLGC", "nonlinear Granger causality (Ancona et al. 2004)", unit="variance", cost=0.4)
+@declare(
+    "NLGC",
+    "nonlinear Granger causality (Ancona et al. 2004)",
+    unit="variance",
+    cost=0.4,
+    batches=True,
+)
 def nlgc(
     x: SeriesLike,
     y: SeriesLike,
@@ -58,7 +65,13 @@ def nlgc(
         pasts = [rows.block(TARGET), rows.block(SOURCE)]
         if np.array_equal(pasts[0], pasts[1]):
             return [Estimate(0.0, rows.n)] * 2
-        placed = spread(lambda past: kmeans(past, centres, seed), pasts, rows=rows.n)
+
+        def place(own: int) -> Array:
+            channel, offsets = ((target.start, lags.target), (source.start, lags.source))[own]
+            key = channel, offsets, rows.pattern, len(rows.keep), rows.back
+            return pair.once(channel, key, lambda: kmeans(pasts[own], centres, seed))
+
+        placed = spread(place, range(2), rows=rows.n)
         futures = np.concatenate([rows.block(FUTURE), rows.block(SOURCE_FUTURE)])
         gram = feature_products(pasts, placed, width, futures - futures.mean(axis=1, keepdims=True))
         features = [range(1, 1 + centres), range(1 + centres, 1 + 2 * centres)]

@@ -19,7 +19,11 @@ _ROUNDING = 1e-9
 
 
 @declare(
-    "PI", "predictability improvement (Feldmann and Bhattacharya 2004)", unit="variance", cost=0.8
+    "PI",
+    "predictability improvement (Feldmann and Bhattacharya 2004)",
+    unit="variance",
+    cost=0.8,
+    batches=True,
 )
 def pi(
     x: SeriesLike,
@@ -84,8 +88,11 @@ def pi(
     def estimate(source: range, target: range) -> Estimate:
         rows = pair.rows(lags, source, target)
         need_rows(rows.n, neighbours + 1 + 2 * theiler)
-        spaces = rows.block(TARGET), rows.block(TARGET, SOURCE)
-        alone, joint = spread(lambda space: error(rows, space), spaces, rows=rows.n)
+        errors = [
+            lambda: pair.once(target.start, target, lambda: error(rows, rows.block(TARGET))),
+            lambda: error(rows, rows.block(TARGET, SOURCE)),
+        ]
+        alone, joint = spread(lambda one: one(), errors, rows=rows.n)
         return Estimate(alone - joint, rows.n)
 
     return pair.result(estimate, "variance")

@@ -1,6 +1,6 @@
 """The similarity indices: how close a series' states are at the times of the other's neighbours."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -9,8 +9,8 @@ from whichway.core.arrays import Array
 from whichway.core.compiled import inline, kernel
 from whichway.core.embedding import history
 from whichway.core.kernels.lanes import WIDTH, Lanes, load, splat, store, where
-from whichway.core.kernels.metrics import distances
-from whichway.core.kernels.nearest import Search, find_nearest, keep_nearest, search_in_parts
+from whichway.core.kernels.metrics import four_distances
+from whichway.core.kernels.nearest import Pool, Search, find_nearest, narrow, search_in_parts
 from whichway.core.kernels.tree import Tree
 from whichway.core.results import Direction, Estimate, Result, need_rows
 from whichway.core.series import SeriesLike
@@ -22,7 +22,7 @@ _NO_DISTANCE = 1e-15
 
 
 @declare_cross_map(
-    "SI1", "the similarity index H (Arnhold et al. 1999)", unit="log ratio", cost=0.4
+    "SI1", "the similarity index H (Arnhold et al. 1999)", unit="log ratio", cost=0.6, batches=True
 )
 def si1(
     x: SeriesLike,
@@ -53,7 +53,9 @@ def si1(
     return _similarity(pair, m, tau, neighbours, 1, window(theiler, exclude), terms, "log ratio")
 
 
-@declare_cross_map("SI2", "the similarity index E (Bhattacharya et al. 2003)", unit="1", cost=0.6)
+@declare_cross_map(
+    "SI2", "the similarity index E (Bhattacharya et al. 2003)", unit="1", cost=0.8, batches=True
+)
 def si2(
     x: SeriesLike,
     y: SeriesLike,
@@ -94,59 +96,81 @@ def _similarity(
     inner = checks.whole("neighbours", neighbours)
     k = shells * inner
 
-    def search(own: range, other: range) -> tuple[Array, Array, Array]:
-        """One search in a series' states gives its own b, and the other series' c."""
+    def search(own: range, other: range) -> tuple[Array, Array, Iterator[Array]]:
+        """One search in a series' states gives its own b, and the other's c for each surrogate."""
         rows = pair.embed((own, offsets), (other, offsets))
         need_rows(rows.n, k + 1 + 2 * max(theiler, 0))
-        tree, (outer, crossed) = Tree(rows.block(0)), np.empty((2, rows.n + WIDTH))
-        given = tree.arrange(rows.block(1)), k, inner, outer, crossed
-        search_in_parts(tree, k, rows.times, theiler, _mean_squares, *given)
-        return rows.block(0), tree.restore(outer[: rows.n]), tree.restore(crossed[: rows.n])
+        others = pair.for_each_x(rows, 1) if other == pair.x else rows.block(1)[None]
+        tree, means = Tree(rows.block(0)), np.empty((1 + len(others), rows.n + WIDTH))
+        search_in_parts(
+            tree, k, rows.times, theiler, _mean_squares, tree.arrange(others), k, inner, means
+        )
+        outer, *crossed = (tree.restore(line[: rows.n]) for line in means)
+        return rows.block(0), outer, iter(crossed)
+
+    def value(states: Array, outer: Array, crossed: Array) -> Estimate:
+        summed = terms(states, outer, crossed, crossed > _NO_DISTANCE).sum()
+        return Estimate(summed / len(crossed), len(crossed))
+
+    def one_way(source: range, target: range) -> Estimate:
+        crossed = next(pair.once(target.start, "search", lambda: search(target, source))[2])
+        if shells > 1:
+            return value(*search(source, target)[:2], crossed)
+        return value(pair.embed((source, offsets), (target, offsets)).block(0), crossed, crossed)
 
     def estimate() -> list[Estimate]:
-        found, out = pair.both(search), []
-        for (states, outer, _), (_, _, crossed) in zip(found, reversed(found), strict=True):
-            value = terms(states, outer, crossed, crossed > _NO_DISTANCE).sum() / len(crossed)
-            out.append(Estimate(value, len(crossed)))
-        return out
+        found = pair.both(search)
+        crossed = [next(one[2]) for one in (found if found[0] is not found[1] else found[:1])]
+        return [value(*found[0][:2], crossed[-1]), value(*found[1][:2], crossed[0])]
 
+    if pair.direction != "both":
+        return pair.result(one_way, unit)
     return pair.joint_result(estimate, unit)
 
 
 @inline
-def _sum_kept(squares: Array, size: int) -> Lanes:
+def _sum_up_to(squares: Array, size: int, bound: Lanes) -> Lanes:
     summed = splat(0.0)
     for c in range(size):
         square = load(squares, (c, 0))
-        summed = where(square < np.inf, summed + square, summed)
+        summed = where(square <= bound, summed + square, summed)
     return summed
 
 
 @kernel
 def _mean_squares(
     search: Search,
-    members: Array,
-    squares: Array,
+    pool: Pool,
     begin: int,
     end: int,
     others: Array,
     k: int,
     inner: int,
-    outer: Array,
-    crossed: Array,
+    means: Array,
 ) -> None:
-    """Fill in two mean squares for each point's k neighbours.
+    """Fill in mean squares for each point's k neighbours.
 
-    `outer` is for those beyond the `inner` nearest; `crossed` is in `others`, for those nearest.
+    `means[0]` is for those beyond the `inner` nearest. The other lines are for those nearest, in
+    each of `others`.
     """
+    members, squares, _ = pool
     for start in range(begin, end, WIDTH):
-        size, beyond, summed = find_nearest(search, members, squares, start), splat(0.0), splat(0.0)
+        (size, bound), beyond = find_nearest(search, pool, start), splat(0.0)
         if k > inner:
-            beyond = _sum_kept(squares, size)
-            size = keep_nearest(members, squares, size, inner, 0)[0]
-            beyond = (beyond - _sum_kept(squares, size)) / (k - inner)
-        for c in range(size):
-            square = distances(search[0], others, start, others, members[c], len(others))
-            summed = where(load(squares, (c, 0)) < np.inf, summed + square, summed)
-        store(outer, start, beyond)
-        store(crossed, start, summed / inner)
+            beyond = _sum_up_to(squares, size, bound)
+            size, bound = narrow(pool, size, inner, bound, True)
+            beyond = (beyond - _sum_up_to(squares, size, bound)) / (k - inner)
+        for c in range(size, size + 4):
+            members[c] = start
+            store(squares, (c, 0), np.nan)
+        store(means, (0, start), beyond)
+        for line in range(len(others)):
+            other, summed = others[line], splat(0.0)
+            for c in range(0, size, 4):
+                places = members[c], members[c + 1], members[c + 2], members[c + 3]
+                four = four_distances(search[0], other, start, other, places, len(other))
+                summed = where(load(squares, (c, 0)) <= bound, summed + four[0], summed)
+                summed = where(load(squares, (c + 1, 0)) <= bound, summed + four[1], summed)
+                summed = where(load(squares, (c + 2, 0)) <= bound, summed + four[2], summed)
+                summed = where(load(squares, (c + 3, 0)) <= bound, summed + four[3], summed)
+            store(means, (1 + line, start), summed / inner)

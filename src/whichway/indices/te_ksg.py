@@ -8,7 +8,7 @@ from whichway.core import checks
 from whichway.core.arrays import Array
 from whichway.core.embedding import CONDITION, SOURCE, TARGET, Lags, Rows
 from whichway.core.results import Direction, Estimate, Result, need_rows
-from whichway.core.series import SeriesLike
+from whichway.core.series import SeriesLike, Surrogates
 from whichway.indices._bivariate import Bivariate
 from whichway.indices._information import Information
 from whichway.indices.abilities import declare_transfer_entropy
@@ -27,6 +27,7 @@ class LocalResult(Result):
     "transfer entropy (Schreiber 2000) by the estimator of Kraskov et al. (2004)",
     cost=1,
     vectors=True,
+    batches=True,
 )
 def te_ksg(
     x: SeriesLike,
@@ -95,21 +96,30 @@ def te_ksg(
     )
     histories = source_history, target_history, condition_history
     lags = Lags.of(m, tau, delay, *histories, conditioned=bool(pair.condition))
-    information = Information(k, margin, theiler)
+    information = Information(pair, k, margin, theiler)
     if checks.whole("algorithm", algorithm, 1, 2) == 2 and margin:
         raise ValueError("margin needs algorithm=1: the second counts up to its box's faces")
 
+    def given_in(rows: Rows) -> range:
+        return range(rows.blocks[TARGET].start, rows.blocks[CONDITION].stop)
+
+    if isinstance(x, Surrogates) and algorithm == 1:
+        rows = pair.rows(lags, pair.x, pair.y)
+        if information.abreast(rows, given_in(rows), x):
+            return Result(x.values[0], np.nan, rows.n, "nats")
+
     def estimate(source: range, target: range) -> Estimate:
         rows = pair.rows(lags, source, target)
-        given = range(rows.blocks[TARGET].start, rows.blocks[CONDITION].stop)
+        given = given_in(rows)
         if algorithm == 1:
-            terms, places = information.local(rows, given, rows.blocks[SOURCE].stop)
+            terms, tree = information.local(rows, given, rows.blocks[SOURCE].stop)
+            terms = tree.restore(terms) if local else terms
         else:
-            terms, places = _second(rows, given, int(k), int(theiler)), np.arange(rows.n)
+            terms = _second(rows, given, int(k), int(theiler))
         by_sample = None
         if local:
             by_sample = np.full(pair.length, np.nan)
-            by_sample[rows.samples[places] + 1] = terms
+            by_sample[rows.samples + 1] = terms
         return Estimate(terms.sum() / rows.n, rows.n, detail=by_sample)
 
     return pair.result(estimate, "nats", LocalResult if checks.flag("local", local) else Result)

@@ -1,14 +1,15 @@
 """Calling any index for one direction at a time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from typing import Any
 
-from whichway.core.callables import fixed_options, name_of
+from whichway.core.callables import Wrapper, fixed_options, name_of
 from whichway.core.parallel import ALWAYS
 from whichway.core.progress import Meter, progress_bar
 from whichway.core.results import Result
+from whichway.core.series import Surrogates
 from whichway.indices.abilities import abilities, open_options
 from whichway.plugins.answers import as_result
 
@@ -45,6 +46,15 @@ class Directed:
             meter = Meter(name, total, report)
             self._meter = meter if wanted and self.slow else None
             yield meter.reach
+
+    def each(self, sources: Sequence[Any], target: Any, **options: Any) -> list[float]:
+        """The value for each of several sources of one shape."""
+        # A plug-in entry copies its arguments.
+        if not (self.built_in and self.abilities.batches) or isinstance(self.function, Wrapper):
+            return [self(source, target, **options).xy for source in sources]
+        surrogates = Surrogates(sources)
+        self.function(surrogates, target, **options | self.accepted(direction="xy"))
+        return surrogates.values
 
     def __call__(self, source: Any, target: Any, **options: Any) -> Result:
         fixed = self.accepted(direction="xy", progress=False)

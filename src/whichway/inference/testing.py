@@ -8,7 +8,6 @@ from typing import Any, Literal
 import numpy as np
 
 from whichway.core import checks
-from whichway.core.arrays import Array
 from whichway.core.montecarlo import Test, plus_one
 from whichway.core.parallel import spread
 from whichway.core.results import Direction
@@ -19,6 +18,7 @@ from whichway.inference.directed import Directed
 Scheme = Literal["shift", "block", "trials", "iaaft", "seasonal"]
 Recipe = Callable[[Any, np.random.Generator], SeriesLike]
 
+_BATCH, _BATCH_VALUES = 48, 2**23
 _MOST_SURROGATES = 10**7
 _UNLIKE = "your surrogates move the source's gaps, so p compares estimates from different rows"
 
@@ -138,9 +138,17 @@ def significance(
             # The index saw the source as its x.
             note = observed.note if name == "x" else _reversed_note(index, x, y, options)
             return Test(np.nan, np.nan, np.empty(0), note or "the index is NaN"), observed.unit
-        null = null_values(
-            lambda i: one_way(make(i), target, **options).xy, range(count), one_way.work(observed.n)
-        )
+        # A user's surrogates may have any shape, so each is checked in a call of its own.
+        alone = isinstance(surrogates, Mapping) or callable(method) or not one_way.abilities.batches
+        size = 1 if alone else min(_BATCH, _BATCH_VALUES // sum(t.size for t in trials[name]) + 1)
+
+        def batch(first: int) -> list[float]:
+            numbers = range(first, min(first + size, count))
+            return one_way.each([make(i) for i in numbers], target, **options)
+
+        batches = spread(batch, range(0, count, size), rows=one_way.work(observed.n))
+        null = np.array([value for values in batches for value in values], float)
+        null = null[~np.isnan(null)]
         short = f"only {len(null)} distinct surrogates have a value" * (len(null) < asked[name])
         note = "; ".join(filter(None, (observed.note, short, _UNLIKE * (name in unlike))))
         p = plus_one(observed.xy, null) if len(null) else np.nan
@@ -150,12 +158,6 @@ def significance(
     with one_way.metered(one_way.name, total, options.get("progress", True)):
         (xy, unit), (yx, other_unit) = test("x", "y"), test("y", "x")
     return Significance(xy, yx, unit or other_unit)
-
-
-def null_values(value: Callable[[int], float], numbers: range, rows: int) -> Array:
-    """The values of the numbered surrogates, less those that are NaN."""
-    null = np.array(spread(value, numbers, rows=rows), float)
-    return null[~np.isnan(null)]
 
 
 def _reversed_note(index: Callable[..., Any], x: Any, y: Any, options: dict[str, Any]) -> str:

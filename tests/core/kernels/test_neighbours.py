@@ -5,12 +5,13 @@ import pytest
 
 from whichway.core.compiled import kernel
 from whichway.core.kernels import ksg
-from whichway.core.kernels.lanes import WIDTH
+from whichway.core.kernels.axis import Axis
+from whichway.core.kernels.lanes import WIDTH, lane
 from whichway.core.kernels.metrics import Chebyshev, Manhattan, SquaredEuclidean
 from whichway.core.kernels.nearest import FIRST_HIT, find_nearest, search_in_parts
+from whichway.core.kernels.presorted import PresortedTree
 from whichway.core.kernels.radii import kth_distances
 from whichway.core.kernels.rectangles import count_overlaps
-from whichway.core.kernels.strips import Strips
 from whichway.core.kernels.tree import Tree
 from whichway.core.kernels.within import count_within, inclusive, sum_within
 
@@ -59,16 +60,18 @@ def test_counting_stops_only_when_it_has_enough(draw):
     np.testing.assert_array_equal(np.minimum(counts, 20), np.minimum(exact, 20))
 
 
-@pytest.mark.parametrize("size", [1, 15, 16, 17, 127, 128, 256, 257, 4096, 300_000])
+@pytest.mark.parametrize("size", [1, 15, 16, 17, 127, 128, 256, 257, 4096, 65_100, 65_535, 300_000])
 def test_strips_and_their_overlaps(draw, size):
     points, random = draw(2, size), np.random.default_rng(0)
     # Radii that are exactly some distance test the strictness of every comparison.
     radii = abs(points[0] - random.permutation(points[0]))
-    strips = [Strips(line, radii, np.argsort(line)) for line in points]
-    overlaps = count_overlaps(*strips)
+    axes = [Axis.of(line) for line in points]
+    strips = [axis.strips(line, radii) for axis, line in zip(axes, points, strict=True)]
+    overlaps = count_overlaps(*axes, *strips)
+    np.testing.assert_array_equal(overlaps, count_overlaps(*axes[::-1], *strips[::-1]))
     for row in random.integers(size, size=60):
         inside = abs(points - points[:, [row]]) < radii[row]
-        assert [strip.counts[row] for strip in strips] == inside.sum(axis=1).tolist()
+        assert [strip[2, row] for strip in strips] == inside.sum(axis=1).tolist()
         assert overlaps[row] == inside.all(axis=0).sum()
 
 
@@ -77,26 +80,53 @@ def test_strips_and_their_overlaps(draw, size):
 def test_every_way_of_counting_gives_the_same(draw, given, after, monkeypatch):
     points, results = draw(given.stop + after, 900), []
     for longest in (0, 10**6):
-        monkeypatch.setattr(ksg, "_LONGEST_FOR_RECTANGLES", longest)
-        monkeypatch.setattr(ksg, "_LONGEST_FOR_TREES", longest)
-        results.append(
-            ksg.Ksg(4, 0.0, 0).local(
-                points, given, np.arange(900), lambda axis, rows: np.argsort(points[axis, rows])
-            )
-        )
+        monkeypatch.setattr(ksg, "_LONGEST_STRIPS", longest)
+        estimator = ksg.Ksg(4, 0.0, 0)
+        results.append(estimator.local(Tree(points), given, None, lambda i: Axis.of(points[i])))
     np.testing.assert_array_equal(*results)
 
 
+@pytest.mark.parametrize("size", [5, 16, 17, 33, 257, 4100, 70_000])
+@pytest.mark.parametrize("axes", [2, 3])
+def test_a_presorted_tree_and_the_sieve_agree_with_a_walk(draw, size, axes):
+    points = draw(axes, size)
+    tree = PresortedTree([Axis.of(line) for line in points])
+    assert sorted(tree.rows) == list(range(size))
+    np.testing.assert_array_equal(tree.points[:-1, :size], points[:, tree.rows])
+    for (start, stop, *_), box in list(zip(tree.nodes, tree.boxes, strict=True))[:300]:
+        held = tree.points[:-1, start:stop]
+        np.testing.assert_array_equal(box.T, [held.min(axis=1), held.max(axis=1)])
+    # Times so far apart that a window of one step leaves out only the point itself.
+    walked = kth_distances(tree, Chebyshev(), 4, 2.0 * np.arange(size), 1)
+    np.testing.assert_array_equal(kth_distances(tree, Chebyshev(), 4, None, 0), walked)
+
+
+@pytest.mark.parametrize("axes", [1, 2, 4])
+def test_sums_are_right_where_the_sieve_gives_up(draw, axes):
+    points, values = draw(axes, 2500), np.arange(2500) % 7.0
+    tree = Tree(points)
+    full = apart(points[:, tree.rows], SquaredEuclidean())
+    radii = np.sort(full, axis=1)[np.arange(2500), np.where(np.arange(2500) % 320 < 20, 2000, 5)]
+    inside = full < radii[:, None]
+    counts, sums = sum_within(tree, SquaredEuclidean(), radii, values)
+    np.testing.assert_array_equal([counts, sums], [inside.sum(axis=1), inside @ values])
+
+
 @kernel
-def _pools(search, members, squares, begin, end, out):
+def _pools(search, pool, begin, end, out):
+    members, squares, _ = pool
     for start in range(begin, end, WIDTH):
-        for c in range(find_nearest(search, members, squares, start)):
+        size, bound = find_nearest(search, pool, start)
+        for c in range(size):
             for i in range(min(WIDTH, end - start)):
-                out[start + i, members[c]] = squares[c, i]
+                if squares[c, i] <= lane(bound, i):
+                    out[start + i, members[c]] = squares[c, i]
 
 
-@pytest.mark.parametrize(("size", "k"), [(12, 3), (17, 10), (600, 1), (600, 20), (900, 200)])
-@pytest.mark.parametrize("axes", [1, 3])
+@pytest.mark.parametrize(
+    ("size", "k"), [(12, 3), (17, 10), (600, 1), (600, 20), (900, 70), (900, 200)]
+)
+@pytest.mark.parametrize("axes", [1, 3, 6])
 @pytest.mark.parametrize("theiler", [FIRST_HIT, 0, 3])
 def test_nearest_neighbours(draw, size, k, axes, theiler):
     points, times, found = draw(axes, size), np.arange(size), np.full((size, size), np.inf)

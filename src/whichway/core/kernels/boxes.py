@@ -4,6 +4,7 @@ import numpy as np
 
 from whichway.core.arrays import Array
 from whichway.core.compiled import inline, kernel
+from whichway.core.kernels.axis import Axis
 from whichway.core.kernels.lanes import (
     WIDTH,
     Mask,
@@ -19,7 +20,6 @@ from whichway.core.kernels.lanes import (
     where,
 )
 from whichway.core.kernels.rectangles import count_overlaps
-from whichway.core.kernels.strips import Strips
 from whichway.core.kernels.tree import RIGHT, STACK_SIZE, START, STOP, Tree
 
 
@@ -33,15 +33,16 @@ class Boxes:
         self._points, self._times, self._theiler = points, times, theiler
         # The kernels count what is strictly nearer, and the next float has the next bit pattern.
         self._radii = (np.ascontiguousarray(reach).view(np.int64) + 1).view(float)
-        self._strips: dict[int, Strips] = {}
+        self._strips: dict[int, tuple[Axis, Array]] = {}
 
     def count(self, space: range) -> Array:
         """For each row, the rows in its box on the axes of `space`."""
         points, radii = (each[space.start : space.stop] for each in (self._points, self._radii))
         if len(space) == 1:
-            counts = self._strip(space[0]).counts
+            counts = self._strip(space[0])[1][2]
         elif len(space) == 2:
-            counts = count_overlaps(*map(self._strip, space))
+            (one, strips), (other, other_strips) = map(self._strip, space)
+            counts = count_overlaps(one, other, strips, other_strips)
         else:
             tree = Tree(points)
             out = np.empty(tree.size + WIDTH)
@@ -55,10 +56,10 @@ class Boxes:
         _count_in_window(padded(points), padded(radii), times, len(counts), self._theiler, near)
         return counts - near[: len(counts)].astype(np.intp)
 
-    def _strip(self, axis: int) -> Strips:
+    def _strip(self, axis: int) -> tuple[Axis, Array]:
         if axis not in self._strips:
-            values = self._points[axis]
-            self._strips[axis] = Strips(values, self._radii[axis], np.argsort(values))
+            sorted_ = Axis.of(self._points[axis])
+            self._strips[axis] = sorted_, sorted_.strips(self._points[axis], self._radii[axis])
         return self._strips[axis]
 
 

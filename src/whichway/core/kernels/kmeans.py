@@ -28,12 +28,14 @@ from whichway.core.kernels.metrics import (
     nearest_corner,
 )
 from whichway.core.kernels.tree import Tree, fit_box
+from whichway.core.parallel import spread
 
 _STARTS = 10
 _MOST_STEPS = 300
 # Lloyd's algorithm stops when the centres' squared movement is this share of an axis' variance.
 _TOLERANCE = 1e-4
 _LEAVES_PER_CENTRE = 24
+_WORK_FOR_A_CALL = 10**9
 
 
 def kmeans(points: Array, clusters: int, seed: int) -> Array:
@@ -42,34 +44,38 @@ def kmeans(points: Array, clusters: int, seed: int) -> Array:
     tolerance = _TOLERANCE * points.var(axis=1).mean()
     trials = 2 + int(np.log(clusters))
     chances = np.random.default_rng(seed).random((_STARTS, clusters, trials))
-    metric = SquaredEuclidean()
     tree, leaves = Tree(points), size // WIDTH
     if size < _LEAVES_PER_CENTRE * WIDTH * clusters:
-        return _best_start(metric, padded(points, 0.0), tree.points, size, chances, tolerance)
+        return _best_start(padded(points, 0.0), tree.points, size, chances, tolerance)
     # The starts compete on the means of the tree's leaves; only the winner meets all the points.
     means = padded(tree.points[:-1, : leaves * WIDTH].reshape(-1, leaves, WIDTH).mean(axis=2), 0.0)
-    centres = _best_start(metric, means, means, leaves, chances, tolerance)
-    _lloyd(metric, tree.points, size, centres, tolerance)
+    centres = _best_start(means, means, leaves, chances, tolerance)
+    _settle(tree.points, size, centres, tolerance)
     return centres
 
 
-@kernel
 def _best_start(
-    metric: SquaredEuclidean,
-    points: Array,
-    grouped: Array,
-    size: int,
-    chances: Array,
-    tolerance: float,
+    points: Array, grouped: Array, size: int, chances: Array, tolerance: float
 ) -> Array:
     """`grouped` holds the same points as `points`, in an order that keeps near ones together."""
-    best, lowest_inertia = np.empty((len(points), chances.shape[1])), np.inf
-    for start in range(len(chances)):
-        centres = _scatter(metric, points, size, chances[start])
-        inertia = _lloyd(metric, grouped, size, centres, tolerance)
-        if inertia < lowest_inertia:
-            best, lowest_inertia = centres, inertia
-    return best
+
+    def start(chance: Array) -> tuple[float, Array]:
+        centres = _scatter(SquaredEuclidean(), points, size, chance)
+        return _settle(grouped, size, centres, tolerance), centres
+
+    found = spread(start, chances, rows=size * chances.shape[1] // _STARTS)
+    return min(found, key=lambda one: one[0])[1]
+
+
+def _settle(points: Array, size: int, centres: Array, tolerance: float) -> float:
+    """Move `centres` until they settle, and return the inertia. No one call is long."""
+    steps = _WORK_FOR_A_CALL // (size * centres.size) + 1
+    for done in range(0, _MOST_STEPS, steps):
+        most = min(steps, _MOST_STEPS - done)
+        inertia, moved = _lloyd(SquaredEuclidean(), points, size, centres, tolerance, most)
+        if moved <= tolerance:
+            break
+    return inertia
 
 
 @inline
@@ -128,16 +134,16 @@ def _scatter(metric: SquaredEuclidean, points: Array, size: int, chances: Array)
 
 @kernel
 def _lloyd(
-    metric: SquaredEuclidean, points: Array, size: int, centres: Array, tolerance: float
-) -> float:
-    """Move `centres` until they settle, and return the inertia. An empty cluster stays put."""
+    metric: SquaredEuclidean, points: Array, size: int, centres: Array, tolerance: float, steps: int
+) -> tuple[float, float]:
+    """Move `centres`, and return the inertia and their last move. An empty cluster stays put."""
     axes, clusters = centres.shape
-    labels, inertia = np.empty(WIDTH), 0.0
+    labels, inertia, moved = np.empty(WIDTH), 0.0, 0.0
     boxes = np.empty((size // WIDTH + 1, axes, 2))
     for start in range(0, size, WIDTH):
         fit_box(points, start, min(start + WIDTH, size), boxes, start // WIDTH)
     numbered, listed = np.full((axes + 1, clusters + WIDTH), np.inf), np.empty(clusters + WIDTH)
-    for _ in range(_MOST_STEPS):
+    for _ in range(steps):
         for centre in range(clusters):
             numbered[axes, centre] = centre
             for axis in range(axes):
@@ -172,4 +178,4 @@ def _lloyd(
                 centres[axis, centre] = mean
         if moved <= tolerance:
             break
-    return inertia
+    return inertia, moved

@@ -8,22 +8,20 @@ import numpy as np
 
 from whichway.core.arrays import Array
 from whichway.core.compiled import kernel
+from whichway.core.kernels.axis import Axis
 from whichway.core.kernels.metrics import Chebyshev
 from whichway.core.kernels.radii import kth_distances
 from whichway.core.kernels.rectangles import count_overlaps
-from whichway.core.kernels.strips import Strips
+from whichway.core.kernels.strips import count_in_strips
 from whichway.core.kernels.tree import Tree
 from whichway.core.kernels.within import count_within, inclusive, sum_in_window
 from whichway.core.parallel import spread
 
-# How long strips may be, on average, before scanning them costs more than the alternative:
-# rectangles of ranks for three axes, and trees, with a limit for each given axis, for more.
-_LONGEST_FOR_RECTANGLES = 300
-_LONGEST_FOR_TREES = 2000
+# How long strips may be, on average and for each given axis, before trees cost less than scans.
+_LONGEST_STRIPS = 2000
 
-
-Sorter = Callable[[int, Array], Array]
-"""Given an axis and a list of all the rows, the order that sorts that list on that axis."""
+Axes = Callable[[int], Axis]
+"""Gives any coordinate of the rows, sorted."""
 
 
 @dataclass(frozen=True)
@@ -34,67 +32,68 @@ class Ksg:
     margin: float
     theiler: int
 
-    def local(
-        self, points: Array, given: range, times: Array, sorter: Sorter
-    ) -> tuple[Array, Array]:
-        """Local I(axes before `given`; axes after it | the axes `given`) in nats, and their rows.
+    def local(self, tree: Tree, given: range, times: Array | None, axes: Axes) -> Array:
+        """Local I(axes before `given`; axes after it | the axes `given`) in nats.
 
-        Everything runs in the order of the joint tree, in which what is near in space is near in
+        Everything is in the order of the joint `tree`, in which what is near in space is near in
         memory. With nothing given there must be just two axes.
         """
-        tree = Tree(points)
         radii = kth_distances(tree, Chebyshev(), self.k, times, self.theiler)
         radii = inclusive(radii, self.margin) if self.margin else radii
-
-        def strips(axis: int) -> Strips:
-            return Strips(tree.points[axis, : tree.size], radii, sorter(axis, tree.rows))
-
         spaces = [given, range(given.stop), range(given.start, tree.axes)]
-        if given:
-            counts = _count(tree, spaces, radii, strips)
-        else:
-            counts = [np.full(tree.size, tree.size), strips(0).counts, strips(1).counts]
-        if self.theiler:
-            by_row = tree.restore(radii)
+        counts = _count(tree, spaces, radii, axes)
+        if times is not None and self.theiler:
+            by_row, points = tree.restore(radii), tree.points[:-1, : tree.size]
+            points = np.array([tree.restore(line) for line in points])
             for count, space in zip(counts, spaces, strict=True):
-                axes = points[space.start : space.stop]
-                near, _ = sum_in_window(Chebyshev(), axes, by_row, by_row, times, self.theiler)
-                count -= near.take(tree.rows).astype(np.intp)
-        table = _harmonic(1 << max(tree.size, self.k).bit_length())
-        return _combine(table, self.k, counts[0], counts[1], counts[2]), tree.rows
+                own = points[space.start : space.stop]
+                near, _ = sum_in_window(Chebyshev(), own, by_row, by_row, times, self.theiler)
+                count -= near.take(tree.rows).astype(np.int32)
+        out = np.empty(tree.size)
+        _combine(harmonic(tree.size), self.k, counts[0], counts[1], counts[2], out)
+        return out
 
 
-def _count(
-    tree: Tree, spaces: list[range], radii: Array, strips: Callable[[int], Strips]
-) -> list[Array]:
+def _count(tree: Tree, spaces: list[range], radii: Array, axes: Axes) -> list[Array]:
     """The counts in each of three spaces, of which the first is part of the others."""
-    given = spaces[0]
-    shared = strips(given.start)
-    longest = _LONGEST_FOR_RECTANGLES if tree.axes == 3 else _LONGEST_FOR_TREES * len(given)
-    if shared.counts.sum() <= longest * tree.size:
-        return list(shared.count(tree.points[:-1], given))
+    given, points = spaces[0], tree.points
+    shared = axes(given.start)
+    strips = shared.strips(points[given.start], radii)
+    if tree.axes == 2:
+        return [
+            np.full(tree.size, tree.size, np.int32),
+            strips[2],
+            axes(0).strips(points[0], radii)[2],
+        ]
+    if tree.axes > 3 and strips[2].sum() <= _LONGEST_STRIPS * len(given) * tree.size:
+        ranks = shared.ranks.take(tree.rows)
+        return list(count_in_strips(points[:-1], radii, ranks, strips, given))
 
     def count(space: range) -> Array:
         if len(space) == 1:
-            return shared.counts
+            return strips[2]
         if len(space) == 2 and len(given) == 1:
-            return count_overlaps(shared, strips(sum(space) - given.start))
-        own = Tree(tree.points[space.start : space.stop, : tree.size])
-        return own.restore(count_within(own, Chebyshev(), radii.take(own.rows)))
+            line = sum(space) - given.start
+            other = axes(line)
+            return count_overlaps(shared, other, strips, other.strips(points[line], radii))
+        own = Tree(points[space.start : space.stop, : tree.size])
+        return own.restore(count_within(own, Chebyshev(), radii.take(own.rows))).astype(np.int32)
 
-    return spread(count, spaces, rows=tree.size)
+    return spread(count, spaces, rows=tree.size // 8)
+
+
+def harmonic(most: int) -> Array:
+    """ψ(n) + γ for n up to `most`, with a count of 0 taken as 1. The γ cancels in every use."""
+    return _harmonic(1 << most.bit_length())
 
 
 @functools.lru_cache(maxsize=4)
 def _harmonic(size: int) -> Array:
-    """ψ(n) + γ for n below `size`, with a count of 0 taken as 1. The γ cancels in every use."""
     return np.concatenate([[0.0, 0.0], np.cumsum(1 / np.arange(1, size - 1))])
 
 
 @kernel
-def _combine(digamma: Array, k: int, given: Array, left: Array, right: Array) -> Array:
-    out = np.empty(len(given))
+def _combine(digamma: Array, k: int, given: Array, left: Array, right: Array, out: Array) -> None:
     for i in range(len(given)):
         margins = digamma[np.uintp(left[i])] + digamma[np.uintp(right[i])]
         out[i] = digamma[k] + digamma[np.uintp(given[i])] - margins
-    return out

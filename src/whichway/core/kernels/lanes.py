@@ -6,41 +6,51 @@ whatever the processor has. Arithmetic and comparisons use Python's operators; a
 stands for sixteen copies. Loads and stores are not bounds-checked: arrays come from `padded`.
 """
 
+import ctypes
 import functools
-import inspect
 import operator
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils, types
-from numba.extending import lower_builtin, models, register_jitable, register_model, type_callable
+from numba.core import types
+from numba.extending import overload, register_jitable
 
 from whichway.core.arrays import Array
+from whichway.core.kernels import emission
+from whichway.core.kernels.emission import (
+    BITS,
+    FLOATS,
+    INT,
+    LANES,
+    LONG,
+    MASK,
+    WORD,
+    Memory,
+    Vector,
+    call,
+    operation,
+    register,
+    repeated,
+    shuffle,
+    table,
+    widen,
+)
 
-WIDTH = 16
+WIDTH = emission.WIDTH
 Lanes: TypeAlias = Any
 Mask: TypeAlias = Any
 
-_HALF = WIDTH // 2
-_INT = ir.IntType(32)
-_WORD = ir.IntType(WIDTH)
-_FLOATS = ir.VectorType(ir.DoubleType(), WIDTH)
-_BITS = ir.VectorType(ir.IntType(1), WIDTH)
+
+def _address(block: Array) -> int:
+    # Ten times as quick as `block.ctypes.data`.
+    return ctypes.addressof(ctypes.c_char.from_buffer(block.data))
 
 
-class _Vector(types.Type):
-    pass
-
-
-_lanes, _mask = _Vector("whichway.Lanes"), _Vector("whichway.Mask")
-
-
-@register_model(_Vector)
-class _VectorModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: _Vector) -> None:
-        super().__init__(manager, kind, _FLOATS if kind == _lanes else _BITS)
+@overload(_address, strict=False)
+def _compiled_address(block: Any) -> Any:
+    return lambda block: np.intp(block.ctypes.data)
 
 
 @register_jitable
@@ -48,7 +58,7 @@ def aligned(shape: tuple[int, int]) -> Array:
     """An empty array that starts on a cache line: a vector across two lines costs two loads."""
     size = shape[0] * shape[1]
     block = np.empty(size + 8)
-    skip = -(np.intp(block.ctypes.data) // 8) % 8
+    skip = -(_address(block) // 8) % 8
     return block[skip : skip + size].reshape(shape)
 
 
@@ -61,80 +71,12 @@ def padded(values: Array, fill: float = np.inf) -> Array:
     return out
 
 
-def _shuffle(b: Any, vector: Any, order: Any) -> Any:
-    picks = list(order)
-    return b.shuffle_vector(vector, vector, ir.VectorType(_INT, len(picks))(picks))
-
-
-def _widen(b: Any, value: Any) -> Any:
-    if isinstance(value.type, ir.VectorType):
-        return value
-    if isinstance(value.type, ir.IntType):
-        value = b.sitofp(value, ir.DoubleType())
-    return _shuffle(b, b.insert_element(_FLOATS(None), value, _INT(0)), [0] * WIDTH)
-
-
-def _call(b: Any, name: str, result: Any, *args: Any) -> Any:
-    signature = ir.FunctionType(result, [arg.type for arg in args])
-    return b.call(cgutils.get_or_insert_function(b.module, signature, name), args)
-
-
-def _operation(result: Any) -> Callable[[Callable[..., Any]], Any]:
-    """Make a Numba function from one that takes an IR builder and IR values."""
-
-    def define(emit: Callable[..., Any]) -> Any:
-        def name() -> None:
-            raise TypeError(f"{emit.__name__} exists only inside compiled functions")
-
-        def typer(*kinds: Any) -> Any:
-            return result
-
-        name.__name__, name.__doc__ = emit.__name__, emit.__doc__
-        # Numba matches a call's arguments against the typer's signature: emit's, less the builder.
-        vars(typer)["__signature__"] = inspect.signature(functools.partial(emit, None))
-        _register(name, emit, typer, [(types.VarArg(types.Any),)])
-        return name
-
-    return define
-
-
-def _register(key: Any, emit: Any, typer: Any, patterns: list[tuple[Any, ...]]) -> None:
-    def lower(context: Any, b: Any, signature: Any, args: Any) -> Any:
-        values = [
-            _Memory(context, b, kind, arg) if isinstance(kind, types.Array) else arg
-            for kind, arg in zip(signature.args, args, strict=True)
-        ]
-        value = emit(b, *values)
-        return context.get_dummy_value() if value is None else value
-
-    type_callable(key)(lambda context: typer)
-    for pattern in patterns:
-        lower_builtin(key, *pattern)(lower)
-
-
-class _Memory:
-    """An array argument of an operation. Its last axis must be contiguous."""
-
-    def __init__(self, context: Any, b: Any, kind: Any, value: Any) -> None:
-        if kind.layout != "C":
-            raise TypeError(f"lanes need a C-contiguous array, not {kind}")
-        self.context, self.b, self.kind = context, b, kind
-        self.array = context.make_array(kind)(context, b, value)
-
-    def at(self, index: Any, element: Any = _FLOATS) -> Any:
-        index = cgutils.unpack_tuple(self.b, index) if self.kind.ndim > 1 else [index]
-        pointer = cgutils.get_item_pointer(self.context, self.b, self.kind, self.array, index)
-        if self.context.get_data_type(self.kind.dtype) != getattr(element, "element", element):
-            raise TypeError(f"cannot take {element} from {self.kind}")
-        return self.b.bitcast(pointer, element.as_pointer())
-
-
 def _operator(key: Any, emit: Callable[..., Any], result: Any) -> None:
     def typer(left: Any, right: Any) -> Any:
-        return result if isinstance(left, _Vector) or isinstance(right, _Vector) else None
+        return result if isinstance(left, Vector) or isinstance(right, Vector) else None
 
-    patterns = [(_Vector, _Vector), (_Vector, types.Number), (types.Number, _Vector)]
-    _register(key, lambda b, u, v: emit(b, _widen(b, u), _widen(b, v)), typer, patterns)
+    patterns = [(Vector, Vector), (Vector, types.Number), (types.Number, Vector)]
+    register(key, lambda b, u, v: emit(b, widen(b, u), widen(b, v)), typer, patterns)
 
 
 def _comparison(symbol: str) -> Callable[..., Any]:
@@ -142,49 +84,78 @@ def _comparison(symbol: str) -> Callable[..., Any]:
 
 
 for _key, _emit, _result in [
-    (operator.add, ir.IRBuilder.fadd, _lanes),
-    (operator.sub, ir.IRBuilder.fsub, _lanes),
-    (operator.mul, ir.IRBuilder.fmul, _lanes),
-    (operator.truediv, ir.IRBuilder.fdiv, _lanes),
-    (operator.lt, _comparison("<"), _mask),
-    (operator.le, _comparison("<="), _mask),
-    (operator.gt, _comparison(">"), _mask),
-    (operator.ge, _comparison(">="), _mask),
-    (operator.and_, ir.IRBuilder.and_, _mask),
-    (operator.or_, ir.IRBuilder.or_, _mask),
-    (operator.xor, ir.IRBuilder.xor, _mask),
+    (operator.add, ir.IRBuilder.fadd, LANES),
+    (operator.sub, ir.IRBuilder.fsub, LANES),
+    (operator.mul, ir.IRBuilder.fmul, LANES),
+    (operator.truediv, ir.IRBuilder.fdiv, LANES),
+    (operator.lt, _comparison("<"), MASK),
+    (operator.le, _comparison("<="), MASK),
+    (operator.gt, _comparison(">"), MASK),
+    (operator.ge, _comparison(">="), MASK),
+    (operator.and_, ir.IRBuilder.and_, MASK),
+    (operator.or_, ir.IRBuilder.or_, MASK),
+    (operator.xor, ir.IRBuilder.xor, MASK),
 ]:
     _operator(_key, _emit, _result)
 
 
-@_operation(_lanes)
+@operation(LANES)
 def splat(b: Any, value: Any) -> Any:
     """Sixteen copies of a number."""
-    return _widen(b, value)
+    return widen(b, value)
 
 
-@_operation(_lanes)
-def load(b: Any, array: _Memory, index: Any) -> Any:
+@operation(LANES)
+def load(b: Any, array: Memory, index: Any) -> Any:
     """The sixteen values from `array[index]` on."""
     return b.load(array.at(index), align=8)
 
 
-@_operation(types.none)
-def store(b: Any, array: _Memory, index: Any, values: Any) -> None:
+@operation(LANES)
+def copies(b: Any, array: Memory, index: Any) -> Any:
+    """Sixteen copies of `array[index]`."""
+    return widen(b, b.load(array.at(index, ir.DoubleType())))
+
+
+@operation(types.none)
+def prefetch(b: Any, array: Memory, index: Any) -> None:
+    """Start to bring `array[index]` into the cache."""
+    pointer = b.bitcast(array.at(index), ir.IntType(8).as_pointer())
+    call(b, "llvm.prefetch.p0", ir.VoidType(), pointer, INT(0), INT(3), INT(1))
+
+
+@operation(types.none)
+def store(b: Any, array: Memory, index: Any, values: Any) -> None:
     """Write sixteen values from `array[index]` on."""
-    b.store(_widen(b, values), array.at(index), align=8)
+    b.store(widen(b, values), array.at(index), align=8)
 
 
-@_operation(types.int64)
-def pack(b: Any, array: _Memory, index: Any, values: Any, keep: Any) -> Any:
+@functools.cache
+def _set_bits(size: int) -> list[list[int]]:
+    """For each word of `size` bits, the places of those that are set, and then the others."""
+    return [sorted(range(size), key=lambda i: not word >> i & 1) for word in range(1 << size)]
+
+
+@operation(types.int64)
+def pack(b: Any, array: Memory, index: Any, values: Any, keep: Any) -> Any:
     """Write the kept values side by side and return their number. Up to sixteen slots change."""
-    pointer, written = array.at(index, ir.DoubleType()), ir.IntType(64)(0)
-    for half in (range(_HALF), range(_HALF, WIDTH)):
-        part, bits = _shuffle(b, values, half), _shuffle(b, keep, half)
-        name = f"llvm.experimental.vector.compress.v{_HALF}f64"
-        packed = _call(b, name, part.type, part, bits, part.type(ir.Undefined))
-        b.store(packed, b.bitcast(b.gep(pointer, [written]), part.type.as_pointer()), align=8)
-        written = b.add(written, b.ctpop(b.zext(b.bitcast(bits, ir.IntType(_HALF)), written.type)))
+    pointer, written = array.at(index, ir.DoubleType()), LONG(0)
+    features = array.context.codegen().magic_tuple()[2].split(",")
+    # AVX2 cannot compress a vector, and LLVM would go lane by lane. It can permute by a table.
+    by_table = "+avx2" in features and "+avx512f" not in features
+    size = 4 if by_table else 8
+    for start in range(0, WIDTH, size):
+        part, kept = (shuffle(b, one, range(start, start + size)) for one in (values, keep))
+        word = b.zext(b.bitcast(kept, ir.IntType(size)), LONG)
+        if by_table:
+            halves = [[2 * i + j for i in places for j in (0, 1)] for places in _set_bits(4)]
+            order = table(b, "packing", halves, INT, word)
+            packed = call(b, "llvm.x86.avx2.permd", order.type, b.bitcast(part, order.type), order)
+        else:
+            name = "llvm.experimental.vector.compress.v8f64"
+            packed = call(b, name, part.type, part, kept, part.type(ir.Undefined))
+        b.store(packed, b.bitcast(b.gep(pointer, [written]), packed.type.as_pointer()), align=8)
+        written = b.add(written, b.ctpop(word))
     return written
 
 
@@ -196,46 +167,63 @@ def _most(b: Any, u: Any, v: Any) -> Any:
     return b.select(b.fcmp_ordered(">", u, v), u, v)
 
 
-@_operation(_lanes)
+@operation(LANES)
 def least(b: Any, u: Any, v: Any) -> Any:
     """The smaller value in each lane; the second where either is NaN."""
-    return _least(b, _widen(b, u), _widen(b, v))
+    return _least(b, widen(b, u), widen(b, v))
 
 
-@_operation(_lanes)
+@operation(LANES)
 def most(b: Any, u: Any, v: Any) -> Any:
     """The larger value in each lane; the second where either is NaN."""
-    return _most(b, _widen(b, u), _widen(b, v))
+    return _most(b, widen(b, u), widen(b, v))
 
 
-@_operation(_lanes)
+@operation(LANES)
 def magnitude(b: Any, values: Any) -> Any:
     """Absolute values."""
-    return _call(b, f"llvm.fabs.v{WIDTH}f64", _FLOATS, values)
+    return call(b, f"llvm.fabs.v{WIDTH}f64", FLOATS, values)
 
 
-@_operation(_lanes)
+@operation(LANES)
 def root(b: Any, values: Any) -> Any:
     """Square roots."""
-    return _call(b, f"llvm.sqrt.v{WIDTH}f64", _FLOATS, values)
+    return call(b, f"llvm.sqrt.v{WIDTH}f64", FLOATS, values)
 
 
-@_operation(_lanes)
+@operation(LANES)
 def where(b: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
     """As `numpy.where`."""
-    return b.select(mask, _widen(b, chosen), _widen(b, otherwise))
+    return b.select(mask, widen(b, chosen), widen(b, otherwise))
 
 
-@_operation(_lanes)
+@operation(LANES)
 def power_of_two(b: Any, exponents: Any) -> Any:
     """2 ** exponents, for whole exponents between -1022 and 1023."""
     words = ir.VectorType(ir.IntType(64), WIDTH)
     # Adding 2**52 leaves the biased exponent in the lowest bits.
-    biased = b.bitcast(b.fadd(exponents, _FLOATS([2.0**52 + 1023] * WIDTH)), words)
-    return b.bitcast(b.shl(biased, words([52] * WIDTH)), _FLOATS)
+    biased = b.bitcast(b.fadd(exponents, FLOATS([2.0**52 + 1023] * WIDTH)), words)
+    return b.bitcast(b.shl(biased, words([52] * WIDTH)), FLOATS)
 
 
-@_operation(types.float64)
+@operation(LANES)
+def binade(b: Any, values: Any) -> Any:
+    """The largest power of two up to each positive, normal value."""
+    words = ir.VectorType(LONG, WIDTH)
+    return b.bitcast(b.and_(b.bitcast(values, words), words([0x7FF << 52] * WIDTH)), FLOATS)
+
+
+@operation(LANES)
+def next_up(b: Any, values: Any) -> Any:
+    """The next float above each, which has the next bit pattern; 0 for a negative one."""
+    words = ir.VectorType(LONG, WIDTH)
+    above = b.bitcast(b.add(b.bitcast(values, words), words([1] * WIDTH)), FLOATS)
+    return b.select(
+        b.fcmp_ordered("<", values, FLOATS([0.0] * WIDTH)), FLOATS([0.0] * WIDTH), above
+    )
+
+
+@operation(types.float64)
 def lane(b: Any, values: Any, index: Any) -> Any:
     """The value in one lane."""
     return b.extract_element(values, index)
@@ -245,50 +233,73 @@ def _reduction(combine: Callable[..., Any]) -> Any:
     def reduce(b: Any, values: Any) -> Any:
         while (size := values.type.count) > 1:
             halves = range(size // 2), range(size // 2, size)
-            values = combine(b, *(_shuffle(b, values, half) for half in halves))
-        return b.extract_element(values, _INT(0))
+            values = combine(b, *(shuffle(b, values, half) for half in halves))
+        return b.extract_element(values, INT(0))
 
-    return _operation(types.float64)(reduce)
+    return operation(types.float64)(reduce)
 
 
 total, lowest, highest = _reduction(ir.IRBuilder.fadd), _reduction(_least), _reduction(_most)
 
 
-@_operation(types.int64)
+@operation(types.int64)
 def bits(b: Any, mask: Any) -> Any:
     """A mask as an integer, with lane 0 in the lowest bit."""
-    return b.zext(b.bitcast(mask, _WORD), ir.IntType(64))
+    return b.zext(b.bitcast(mask, WORD), ir.IntType(64))
 
 
-@_operation(_mask)
+@operation(types.int64)
+def lowest_bit(b: Any, word: Any) -> Any:
+    """The place of the lowest bit that is set, in a word that has one."""
+    return b.cttz(word, ir.IntType(1)(1))
+
+
+@operation(MASK)
 def from_bits(b: Any, word: Any) -> Any:
     """The inverse of `bits`."""
-    return b.bitcast(b.trunc(word, _WORD), _BITS)
+    return b.bitcast(b.trunc(word, WORD), BITS)
 
 
-@_operation(_mask)
+@operation(MASK)
 def first(b: Any, number: Any) -> Any:
     """True in the first `number` lanes, or in all if it is more than sixteen."""
     one, cap = number.type(1), number.type(WIDTH)
     number = b.select(b.icmp_signed("<", number, cap), number, cap)
-    return b.bitcast(b.trunc(b.sub(b.shl(one, number), one), _WORD), _BITS)
+    return b.bitcast(b.trunc(b.sub(b.shl(one, number), one), WORD), BITS)
 
 
-@_operation(types.int64)
+@operation(types.int64)
 def tally(b: Any, mask: Any) -> Any:
     """How many lanes are true."""
-    return b.ctpop(b.zext(b.bitcast(mask, _WORD), ir.IntType(64)))
+    return b.ctpop(b.zext(b.bitcast(mask, WORD), ir.IntType(64)))
 
 
-@_operation(types.int64)
-def count_between(b: Any, ranks: _Memory, index: Any, number: Any, low: Any, high: Any) -> Any:
-    """How many of the int32 `ranks[index:index + min(number, 64)]` are in `range(low, high)`."""
-    kind, word = ir.VectorType(_INT, 64), ir.IntType(64)
-    low, high = (b.trunc(value, _INT) for value in (low, high))
-    start, width = (
-        _shuffle(b, b.insert_element(kind(None), value, _INT(0)), [0] * 64)
-        for value in (low, b.sub(high, low))
-    )
-    inside = b.icmp_unsigned("<", b.sub(b.load(ranks.at(index, kind), align=4), start), width)
-    wanted = b.select(b.icmp_signed("<", number, word(64)), b.shl(word(-1), number), word(0))
-    return b.ctpop(b.and_(b.bitcast(inside, word), b.not_(wanted)))
+@operation(types.int64)
+def list_bits(b: Any, array: Memory, index: Any, word: Any, base: Any) -> Any:
+    """As `pack`, for `base` plus the place of each of sixteen bits that is set, into int32."""
+    kind, written = ir.VectorType(INT, 8), LONG(0)
+    halves = [b.and_(b.lshr(word, LONG(start)), LONG(255)) for start in (0, 8)]
+    places = [b.zext(table(b, "places", _set_bits(8), ir.IntType(8), one), kind) for one in halves]
+    for start, half, listed in zip((0, 8), halves, places, strict=True):
+        first = repeated(b, b.trunc(b.add(base, LONG(start)), INT), 8)
+        b.store(b.add(listed, first), array.at(b.add(index, written), kind), align=4)
+        written = b.add(written, b.ctpop(half))
+    return written
+
+
+@operation(MASK)
+def field_below(b: Any, values: Any, field: Any, limit: Any) -> Any:
+    """For lanes that hold integers' bits: whether the bits in `field` are below `limit`."""
+    words = b.and_(b.bitcast(values, ir.VectorType(LONG, WIDTH)), repeated(b, field, WIDTH))
+    return b.icmp_signed("<", words, repeated(b, limit, WIDTH))
+
+
+@operation(types.int64)
+def count_between(b: Any, ranks: Memory, index: Any, number: Any, low: Any, high: Any) -> Any:
+    """How many of the unsigned `ranks[index:index + min(number, 64)]` are in `range(low, high)`."""
+    kind = ir.VectorType(ir.IntType(ranks.kind.dtype.bitwidth), 64)
+    low, high = (b.trunc(value, kind.element) for value in (low, high))
+    start, width = repeated(b, low, 64), repeated(b, b.sub(high, low), 64)
+    inside = b.icmp_unsigned("<", b.sub(b.load(ranks.at(index, kind), align=2), start), width)
+    wanted = b.select(b.icmp_signed("<", number, LONG(64)), b.shl(LONG(-1), number), LONG(0))
+    return b.ctpop(b.and_(b.bitcast(inside, LONG), b.not_(wanted)))

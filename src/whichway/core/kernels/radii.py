@@ -4,6 +4,8 @@ import numpy as np
 
 from whichway.core.arrays import Array
 from whichway.core.compiled import inline, kernel
+from whichway.core.kernels import sieve
+from whichway.core.kernels.chain import push_four
 from whichway.core.kernels.lanes import (
     WIDTH,
     Lanes,
@@ -17,15 +19,20 @@ from whichway.core.kernels.lanes import (
     store,
     where,
 )
-from whichway.core.kernels.metrics import Metric, extend
+from whichway.core.kernels.metrics import Metric, four_distances, within_reach
+from whichway.core.kernels.sifted import MOST_NEIGHBOURS, kth_sifted
 from whichway.core.kernels.tree import STACK_SIZE, Library, Tree, next_leaf
 
 
-def kth_distances(tree: Tree, metric: Metric, k: int, times: Array, theiler: int) -> Array:
+def kth_distances(tree: Tree, metric: Metric, k: int, times: Array | None, theiler: int) -> Array:
     """In tree order, the distance to each point's k-th nearest of those over `theiler` away."""
     out = np.empty(tree.size + WIDTH)
     given = metric, tree.library(times if theiler else None), theiler, k
-    tree.in_parts(lambda start, stop: _search(*given, start, stop, out))
+    if theiler or k > MOST_NEIGHBOURS or not sieve.suits(tree):
+        tree.in_parts(lambda start, stop: _search(*given, start, stop, out))
+    else:
+        for start in sieve.sift(tree, kth_sifted, k, metric, k, out):
+            _search(*given, start, start + 1, out)
     return out[: tree.size]
 
 
@@ -80,16 +87,12 @@ def find_few(
         leaf, reach, depth = next_leaf(metric, queries, start, limits, boxes, nodes, stack, depth)
         if not reach:
             return
-        # Four candidates at once hide the latency of the chain.
-        for offset in range(0, WIDTH, 4):
-            j = leaf + offset
-            a = b = c = d = splat(0.0)
-            for axis in range(boxes.shape[1]):
-                query = load(queries, (axis, start))
-                a = extend(metric, a, query - points[axis, np.uintp(j)])
-                b = extend(metric, b, query - points[axis, np.uintp(j + 1)])
-                c = extend(metric, c, query - points[axis, np.uintp(j + 2)])
-                d = extend(metric, d, query - points[axis, np.uintp(j + 3)])
+        useful = within_reach(metric, queries, start, limits, reach, points, leaf, boxes.shape[1])
+        for j in range(leaf, leaf + WIDTH, 4):
+            if not useful >> j - leaf & 15:
+                continue
+            columns = j, j + 1, j + 2, j + 3
+            a, b, c, d = four_distances(metric, queries, start, points, columns, boxes.shape[1])
             if theiler > 0 or leaf == start or not same_tree:
                 time = load(asked, start)
                 a = where(magnitude(time - held[j]) > theiler, a, np.inf)
@@ -97,13 +100,7 @@ def find_few(
                 c = where(magnitude(time - held[j + 2]) > theiler, c, np.inf)
                 d = where(magnitude(time - held[j + 3]) > theiler, d, np.inf)
             if values is None:
-                for level in range(len(best)):
-                    kept = load(best, (level, 0))
-                    kept, a = least(a, kept), most(a, kept)
-                    kept, b = least(b, kept), most(b, kept)
-                    kept, c = least(c, kept), most(c, kept)
-                    kept, d = least(d, kept), most(d, kept)
-                    store(best, (level, 0), kept)
+                push_four(best, 0, len(best), a, b, c, d)
             elif bits(least(least(a, b), least(c, d)) < load(best, (len(best) - 1, 0))):
                 _insert(best, carried, a, values[j])
                 _insert(best, carried, b, values[j + 1])

@@ -4,83 +4,104 @@ Ranks on two axes make a square with one row in each line and column. A coarse g
 counts covers most of any rectangle, and its four thin edges are scanned.
 """
 
+from functools import partial
+
 import numpy as np
 
 from whichway.core.arrays import Array
-from whichway.core.compiled import inline, kernel
+from whichway.core.compiled import inline, kernel, signed
+from whichway.core.kernels.axis import Axis
 from whichway.core.kernels.lanes import count_between
-from whichway.core.kernels.strips import Strips
 from whichway.core.parallel import spread_range
 
 _RUN = 64
 _CELLS_PER_ROW = 8
 
 
-def count_overlaps(one: Strips, other: Strips) -> Array:
-    """For each row, how many rows lie in both of its strips."""
-    size, shift = len(one.order), 7
-    while (size >> shift) ** 2 > _CELLS_PER_ROW * size:
-        shift += 1
-    cells, out = (size >> shift) + 2, np.empty(size, np.intp)
-    across, back = np.full((2, cells << shift), -1, np.int32)
-    square = across, back, np.empty((cells, cells), np.int32)
-    _square(one.order, other.order, shift, *square)
-    given = one.bounds, other.bounds, *square, shift
-    spread_range(lambda start, stop: _count(*given, start, stop, out), size, 16384)
+def count_overlaps(one: Axis, other: Axis, strips: Array, other_strips: Array) -> Array:
+    """For each strip of one axis, how many of its rows lie in the matching strip of the other."""
+    # The younger axis keeps the square, which is then freed with the axis of a surrogate.
+    young, old = (one, other) if one.number > other.number else (other, one)
+    if old.number not in young.squares:
+        young.squares[old.number] = _square(young, old)
+    out, square = np.empty(strips.shape[1], np.int32), young.squares[old.number]
+    count = partial(_count, strips, other_strips, int(young is other), *square, out)
+    spread_range(count, len(out), 16384)
     return out
 
 
+def _square(one: Axis, other: Axis) -> tuple[Array, Array, int]:
+    size, shift = one.size, 7
+    while (size >> shift) ** 2 > _CELLS_PER_ROW * size:
+        shift += 1
+    cells = (size >> shift) + 3
+    crossed = np.empty((2, cells << shift), np.uint16 if cells << shift < 2**16 else np.uint32)
+    grid = np.zeros((cells, cells), np.int32)
+    _fill(one.ranks, other.ranks, shift, crossed, grid)
+    return crossed, grid, shift
+
+
 @kernel
-def _square(
-    order: Array, other_order: Array, shift: int, across: Array, back: Array, grid: Array
-) -> None:
+def _fill(ranks: Array, other_ranks: Array, shift: int, crossed: Array, grid: Array) -> None:
     """Fill in each rank's rank on the other axis, both ways, and the rows below each corner."""
-    size, cells = len(order), len(grid)
+    size = len(ranks)
+    for row in range(size):
+        crossed[0, np.uintp(ranks[row])] = other_ranks[row]
+        crossed[1, np.uintp(other_ranks[row])] = ranks[row]
+    for rank in range(size, crossed.shape[1]):
+        crossed[0, rank] = crossed[1, rank] = -1
     for rank in range(size):
-        back[np.uintp(other_order[rank])] = rank
-    for rank in range(size):
-        across[rank] = back[np.uintp(order[rank])]
-    for rank in range(size):
-        back[np.uintp(across[rank])] = rank
-    added = np.zeros(cells + 1, np.int32)
-    for line in range(cells):
+        grid[np.uintp((rank >> shift) + 1), np.uintp((signed(crossed[0, rank]) >> shift) + 1)] += 1
+    for line in range(1, len(grid)):
         running = 0
-        for column in range(cells):
-            running += added[column]
-            grid[line, column] = running
-        for rank in range(line << shift, min((line + 1) << shift, size)):
-            added[np.uintp((across[np.uintp(rank)] >> shift) + 1)] += 1
+        for column in range(len(grid)):
+            running += grid[np.uintp(line), column]
+            grid[np.uintp(line), column] = running + grid[np.uintp(line - 1), column]
 
 
 @inline
 def _edge(ranks: Array, line: int, stop: int, low: int, high: int) -> int:
-    """How many of `ranks[line:stop]` are in `range(low, high)`; negative if `stop` comes first."""
-    start, number = min(line, stop), abs(stop - line)
+    """How many of the ranks from `line` to `stop` are in `range(low, high)`; negative if `stop`
+    comes first.
+    """
+    start, number = (line, stop - line) if line < stop else (stop, line - stop)
     count = count_between(ranks, start, number, low, high)
-    for j in range(_RUN, number, _RUN):
-        count += count_between(ranks, start + j, number - j, low, high)
+    while number > _RUN:
+        start, number = start + _RUN, number - _RUN
+        count += count_between(ranks, start, number, low, high)
     return count if line < stop else -count
 
 
 @kernel
 def _count(
-    bounds: Array,
-    other_bounds: Array,
-    across: Array,
-    back: Array,
+    strips: Array,
+    other_strips: Array,
+    side: int,
+    crossed: Array,
     grid: Array,
     shift: int,
+    out: Array,
     begin: int,
     end: int,
-    out: Array,
 ) -> None:
-    half = 1 << shift - 1
-    for row in range(begin, end):
-        left, right = bounds[row, 0], bounds[row, 1]
-        low, high = other_bounds[row, 0], other_bounds[row, 1]
-        a, b = left + half >> shift, right + half >> shift
-        c, d = low + half >> shift, high + half >> shift
+    """`side` is the line of `crossed` that is in the order of the axis of `strips`."""
+    half, across, back = 1 << shift - 1, crossed[0], crossed[1]
+    for i in range(begin, end):
+        row = np.uintp(i)
+        left, right = signed(strips[0, row]), signed(strips[1, row])
+        low, high = signed(other_strips[0, row]), signed(other_strips[1, row])
+        if right - left <= 2 * _RUN:
+            count = count_between(crossed, (side, left), right - left, low, high)
+            rest = right - left - _RUN if right - left > _RUN else 0
+            out[row] = count + count_between(crossed, (side, left + _RUN), rest, low, high)
+            continue
+        if side:
+            left, right, low, high = low, high, left, right
+        a, b = np.uintp(left + half >> shift), np.uintp(right + half >> shift)
+        c, d = np.uintp(low + half >> shift), np.uintp(high + half >> shift)
         count = grid[b, d] - grid[a, d] - grid[b, c] + grid[a, c]
-        a, b, c, d = a << shift, b << shift, c << shift, d << shift
-        count += _edge(across, b, right, low, high) - _edge(across, a, left, low, high)
-        out[row] = count + _edge(back, d, high, a, b) - _edge(back, c, low, a, b)
+        west, east = signed(a) << shift, signed(b) << shift
+        south, north = signed(c) << shift, signed(d) << shift
+        count += _edge(across, east, right, low, high) - _edge(across, west, left, low, high)
+        count += _edge(back, north, high, west, east) - _edge(back, south, low, west, east)
+        out[row] = count

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
+from numba.extending import register_jitable
 
 from whichway.core.arrays import Array
 from whichway.core.compiled import inline, kernel
@@ -52,12 +53,15 @@ class Tree:
     """
 
     def __init__(self, points: Array) -> None:
-        self.axes, self.size = points.shape
-        self.points = aligned((self.axes + 1, (self.size // WIDTH + 2) * WIDTH))
+        self._allocate(*points.shape)
         self.points[:-1, : self.size] = points
         self.points[-1, : self.size] = np.arange(self.size, dtype=float)
-        self.boxes, self.nodes = plant(self.points, self.size)
         self._grow(0, len(self.nodes))
+
+    def _allocate(self, axes: int, size: int) -> None:
+        self.axes, self.size = axes, size
+        self.points = aligned((axes + 1, (size // WIDTH + 2) * WIDTH))
+        self.boxes, self.nodes = plant(self.points, size)
 
     def _grow(self, top: int, end: int) -> None:
         whole = end - top <= _NODES_FOR_ONE_THREAD
@@ -131,12 +135,10 @@ def _split(
             store(points, (row, middle + j), load(scratch, j))
 
 
-@kernel
+@register_jitable
 def plant(points: Array, size: int) -> tuple[Array, Array]:
     """Pad `points[:, :size]`, and return the boxes and nodes of a tree that has yet to grow."""
-    for line in range(len(points)):
-        for j in range(size, points.shape[1]):
-            points[line, j] = np.inf
+    points[:, size:] = np.inf
     count = 2 * ((size + WIDTH - 1) // WIDTH) - 1
     boxes, nodes = np.empty((count, len(points) - 1, 2)), np.empty((count, 4), np.int64)
     nodes[0, START], nodes[0, STOP] = 0, size
@@ -183,7 +185,8 @@ def next_leaf(
     """Walk on to a leaf that some query may find a point in, nearer than its limit.
 
     A walk begins with `stack[0] = 0` and `depth = 1`. Returns where the leaf's points start, the
-    bits of those queries (none when the walk is over), and the new depth.
+    bits of those queries (none when the walk is over), and the new depth. The leaf's node is left
+    in `stack[-1]`.
     """
     while depth:
         depth -= 1
@@ -193,6 +196,7 @@ def next_leaf(
             if not reach:
                 break
             if nodes[node, RIGHT] == 0:
+                stack[STACK_SIZE - 1] = node
                 return nodes[node, START], reach, depth
             node, stack[depth] = children(queries, start, boxes, nodes, node)
             depth += 1

@@ -5,15 +5,19 @@ inside a radius is taken whole, so crowds of equal points cost no more than spar
 Every array with an entry for each point is in tree order.
 """
 
+from functools import partial
+
 import numpy as np
 
 from whichway.core.arrays import Array
 from whichway.core.compiled import inline, kernel
+from whichway.core.kernels import sieve
 from whichway.core.kernels.lanes import (
     WIDTH,
     bits,
     from_bits,
     load,
+    lowest_bit,
     magnitude,
     pack,
     padded,
@@ -21,7 +25,14 @@ from whichway.core.kernels.lanes import (
     store,
     where,
 )
-from whichway.core.kernels.metrics import Metric, distances, farthest_corner, nearest_corner
+from whichway.core.kernels.metrics import (
+    Metric,
+    distances,
+    farthest_corner,
+    nearest_corner,
+    within_reach,
+)
+from whichway.core.kernels.sifted import sums_sifted
 from whichway.core.kernels.tree import RIGHT, STACK_SIZE, START, STOP, Tree, children, next_leaf
 
 
@@ -40,23 +51,28 @@ def inclusive(radii: Array, margin: float) -> Array:
 
 def count_within(tree: Tree, metric: Metric, radii: Array, enough: float = np.inf) -> Array:
     """For each point, how many are within its radius. Counting may stop at `enough`."""
-    return _gather(tree, metric, radii, enough, None)[0].astype(np.intp)
+    out = np.empty((1, tree.size + WIDTH))
+    given = metric, tree.points, tree.boxes, tree.nodes, radii, float(enough), None
+    tree.in_parts(lambda start, stop: _count(*given, start, stop, out))
+    return out[0, : tree.size].astype(np.intp)
 
 
 def sum_within(tree: Tree, metric: Metric, radii: Array, values: Array) -> Array:
     """For each point, how many are within its radius, and the sum of their `values`."""
-    running = np.zeros((2, tree.size + 1))
-    running[0, :-1] = values
-    np.cumsum(values, out=running[1, 1:])
-    return _gather(tree, metric, radii, np.inf, running)
-
-
-def _gather(tree: Tree, metric: Metric, radii: Array, enough: float, values: Array | None) -> Array:
-    out = np.empty((1 if values is None else 2, tree.size + WIDTH))
-    arrays = tree.points, tree.boxes, tree.nodes
-    tree.in_parts(
-        lambda start, stop: _count(metric, *arrays, radii, float(enough), values, start, stop, out)
-    )
+    out, left = np.empty((2, tree.size + WIDTH)), None
+    # A walk takes a crowd of equal points whole, and a sieve one by one.
+    pairs = tree.points[0, : tree.size - 1 : WIDTH] == tree.points[0, 1 : tree.size : WIDTH]
+    if sieve.suits(tree) and np.count_nonzero(pairs) <= len(pairs) // 16:
+        left = sieve.sift(tree, sums_sifted, 0, metric, padded(radii), padded(values), out)
+    if left != []:
+        running = np.zeros((2, tree.size + 1))
+        running[0, :-1] = values
+        np.cumsum(values, out=running[1, 1:])
+        walk = partial(_count, metric, tree.points, tree.boxes, tree.nodes, radii, np.inf, running)
+        if left is None:
+            tree.in_parts(lambda start, stop: walk(start, stop, out))
+        for start in left or ():
+            walk(start, min(start + WIDTH, tree.size), out)
     return out[:, : tree.size]
 
 
@@ -101,11 +117,13 @@ def _count(
                     depth += 1
                     continue
                 reach = where(asking, radius, 0.0)
-                for j in range(low, high):
+                useful = within_reach(metric, points, start, reach, bits(asking), points, low, axes)
+                while useful:
+                    j, useful = low + lowest_bit(useful), useful & useful - 1
                     inside = distances(metric, points, start, points, j, axes) < reach
                     counts = where(inside, counts + 1.0, counts)
                     if values is not None:
-                        sums = where(inside, sums + values[0, j], sums)
+                        sums = where(inside, sums + values[0, min(j, high - 1)], sums)
                 break
         store(out, (0, start), counts)
         if values is not None:
