@@ -49,7 +49,7 @@ class _Cache(caching.FunctionCache):
             # Numba would first load all of its compiler, and SciPy's linear algebra with that.
             # Code that is already compiled needs only the runtime.
             rtsys.initialize(target_context)
-            return self._load_overload(sig, target_context)  # type: ignore[attr-defined]
+            return self._load_overload(sig, target_context)
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(Exception):

@@ -82,7 +82,7 @@ def prepare(
     Returns whether scaling was asked for and no channel varies.
     """
     spreads = np.empty(len(values))
-    largest = _scale(values, checks.flag("standardise", standardise), out, spreads)
+    largest = _scale(values, checks.flag("standardise", standardise), jitter > 0, out, spreads)
     if largest == np.inf:
         where = np.isinf(values).any(axis=0).argmax()
         raise ValueError(f"{name} is infinite at position {where}; mark a missing value with NaN")
@@ -115,7 +115,9 @@ def own_noise(values: Array, seed: int) -> Array:
 
 
 @kernel
-def _scale(values: Array, standardise: bool, out: Array, spreads: Array) -> float:
+def _scale(
+    values: Array, standardise: bool, spread_wanted: bool, out: Array, spreads: Array
+) -> float:
     """Fill `out` and its standard deviations, skipping NaN. Returns the largest magnitude."""
     largest = 0.0
     for channel in range(len(values)):
@@ -126,6 +128,10 @@ def _scale(values: Array, standardise: bool, out: Array, spreads: Array) -> floa
             count += value == value
         size = max(-low, high, 0.0)
         largest = max(largest, size)
+        if not (standardise or spread_wanted):
+            for t in range(len(line)):
+                out[channel, t] = line[t]
+            continue
         # Working in units of the largest value keeps squares in range.
         unit = 1 / size if size > 1e-300 else 1.0
         mean = square = 0.0

@@ -44,7 +44,7 @@ def si1(
     described in `whichway.indices`.
     """
 
-    def terms(states: Array, _: Array, crossed: Array, kept: Array) -> Array:
+    def terms(states: Array, _: Array, crossed: Array, kept: Array | slice) -> Array:
         squares = ((states - states.mean(axis=1, keepdims=True)) ** 2).sum(axis=0)
         overall = (len(squares) * squares + squares.sum()) / (len(squares) - 1)
         return np.log(overall[kept] / crossed[kept])
@@ -75,7 +75,7 @@ def si2(
     X_t to its own neighbours R + 1 to 2R. Shared options are described in `whichway.indices`.
     """
 
-    def terms(_: Array, outer: Array, crossed: Array, kept: Array) -> Array:
+    def terms(_: Array, outer: Array, crossed: Array, kept: Array | slice) -> Array:
         return outer[kept] / crossed[kept]
 
     pair = Bivariate(x, y, standardise, seed, direction)
@@ -89,7 +89,7 @@ def _similarity(
     neighbours: int,
     shells: int,
     theiler: int,
-    terms: Callable[[Array, Array, Array, Array], Array],
+    terms: Callable[[Array, Array, Array, Array | slice], Array],
     unit: str,
 ) -> Result:
     offsets = history("m", m, tau)
@@ -109,7 +109,8 @@ def _similarity(
         return rows.block(0), outer, iter(crossed)
 
     def value(states: Array, outer: Array, crossed: Array) -> Estimate:
-        summed = terms(states, outer, crossed, crossed > _NO_DISTANCE).sum()
+        kept = crossed > _NO_DISTANCE
+        summed = terms(states, outer, crossed, slice(None) if kept.all() else kept).sum()
         return Estimate(summed / len(crossed), len(crossed))
 
     def one_way(source: range, target: range) -> Estimate:

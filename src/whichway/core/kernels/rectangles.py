@@ -24,8 +24,9 @@ def count_overlaps(one: Axis, other: Axis, strips: Array, other_strips: Array) -
     young, old = (one, other) if one.number > other.number else (other, one)
     if old.number not in young.squares:
         young.squares[old.number] = _square(young, old)
-    out, square = np.empty(strips.shape[1], np.int32), young.squares[old.number]
-    count = partial(_count, strips, other_strips, int(young is other), *square, out)
+    crossed, grid, shift = young.squares[old.number]
+    out = np.empty(strips.shape[1], np.int32)
+    count = partial(_count, strips, other_strips, int(young is other), crossed, grid, shift, out)
     spread_range(count, len(out), 16384)
     return out
 

@@ -4,7 +4,20 @@ import numpy as np
 
 from whichway.core.arrays import Array
 from whichway.core.compiled import inline
-from whichway.core.kernels.lanes import WIDTH, Lanes, first, highest, lane, load, pack, splat, where
+from whichway.core.kernels.lanes import (
+    WIDTH,
+    Lanes,
+    first,
+    highest,
+    lane,
+    load,
+    pack,
+    splat,
+    tally,
+    where,
+)
+
+_GUESSES = 16
 
 
 @inline
@@ -45,6 +58,31 @@ def order_statistic(values: Array, start: int, count: int, rank: int, scratch: A
         else:
             return pivot
     return _in_vector(where(first(count), load(values, start), np.inf), rank)
+
+
+@inline
+def cut(
+    values: Array, start: int, count: int, wanted: int, span: Array, ties: bool, scratch: Array
+) -> tuple[float, int]:
+    """A pivot for the `wanted` least values, and how many of those are not below it but equal.
+
+    `span` holds the least and the greatest. Infinities follow the values up to a whole vector.
+    Counting is much quicker than packing, so a gap is guessed at unless `ties` are likely.
+    """
+    low, high, few, many = span[0], span[1], 0, count
+    for guess in range(_GUESSES if ties else 0, _GUESSES + 1 if low < high else 0):
+        if guess < _GUESSES:
+            pivot = low + (high - low) * ((wanted - few + 1) / (many - few + 2))
+        else:
+            pivot = order_statistic(values, start, count, wanted - 1, scratch)
+        below = 0
+        for j in range(start, start + count, WIDTH):
+            below += tally(load(values, j) < pivot)
+        if below == wanted or guess == _GUESSES:
+            return pivot, wanted - below
+        low, few = (pivot, below) if below < wanted else (low, few)
+        high, many = (high, many) if below < wanted else (pivot, below)
+    return low, wanted
 
 
 @inline

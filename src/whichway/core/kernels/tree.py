@@ -29,11 +29,10 @@ from whichway.core.kernels.lanes import (
     padded,
     splat,
     store,
-    tally,
     where,
 )
 from whichway.core.kernels.metrics import Metric, nearest_corner
-from whichway.core.kernels.selection import order_statistic, scratch_size, with_ties
+from whichway.core.kernels.selection import cut, scratch_size, with_ties
 from whichway.core.parallel import spread, spread_range
 
 Value = TypeVar("Value")
@@ -112,14 +111,17 @@ def fit_box(points: Array, start: int, stop: int, boxes: Array, node: int) -> in
 
 @inline
 def _split(
-    points: Array, axis: int, start: int, middle: int, stop: int, scratch: Array, sides: Array
+    points: Array,
+    axis: int,
+    start: int,
+    stop: int,
+    pivot: float,
+    spare: int,
+    scratch: Array,
+    sides: Array,
 ) -> None:
-    """Move the points that are lowest on `axis` in front of `middle`, keeping their order."""
+    """Move to the front the points below `pivot` and `spare` that equal it, keeping their order."""
     keys = points[axis]
-    pivot = order_statistic(keys, start, stop - start, middle - start - 1, scratch)
-    spare = middle - start
-    for j in range(start, stop, WIDTH):
-        spare -= tally(load(keys, j) < pivot)
     for j in range(start, stop, WIDTH):
         below = bits(load(keys, j) < pivot)
         sides[(j - start) // WIDTH], spare = with_ties(
@@ -132,7 +134,7 @@ def _split(
             left += pack(points, (row, left), values, from_bits(side))
             right += pack(scratch, right, values, from_bits(~side))
         for j in range(0, right, WIDTH):
-            store(points, (row, middle + j), load(scratch, j))
+            store(points, (row, left + j), load(scratch, j))
 
 
 @register_jitable
@@ -150,6 +152,7 @@ def grow(points: Array, boxes: Array, nodes: Array, top: int, end: int) -> None:
     """Split the nodes from `top` to `end`, on all the lines of `points` but the last."""
     size = nodes[top, STOP] - nodes[top, START]
     scratch, sides = np.empty(scratch_size(size)), np.empty(size // WIDTH + 1, np.int64)
+    ties = 0
     for node in range(top, end):
         start, stop = nodes[node, START], nodes[node, STOP]
         axis = fit_box(points, start, stop, boxes, node)
@@ -158,7 +161,12 @@ def grow(points: Array, boxes: Array, nodes: Array, top: int, end: int) -> None:
         nodes[node, RIGHT], nodes[node, AXIS] = right, axis
         if half:
             middle = start + half * WIDTH
-            _split(points, axis, start, middle, stop, scratch, sides)
+            span = boxes[node, axis]
+            pivot, spare = cut(
+                points[axis], start, stop - start, half * WIDTH, span, ties > 0, scratch
+            )
+            ties = 4 if spare > 1 else ties - 1
+            _split(points, axis, start, stop, pivot, spare, scratch, sides)
             nodes[node + 1, START], nodes[node + 1, STOP] = start, middle
             nodes[right, START], nodes[right, STOP] = middle, stop
 
