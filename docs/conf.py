@@ -12,16 +12,15 @@ extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "pages
 source_suffix = {".md": "markdown"}
 
 myst_heading_anchors = 4
-# Options begin with two hyphens, which must not become a dash.
-smartquotes = False
+# Dashes only: quotes in docstrings are Python's.
+smartquotes_action = "D"
 
 default_role = "py:obj"
-add_module_names = False
 autodoc_default_options = {"members": True, "member-order": "bysource"}
 autodoc_typehints = "none"
 napoleon_google_docstring = False
 napoleon_use_ivar = True
-napoleon_use_rtype = False
+napoleon_use_param = napoleon_use_rtype = False
 toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"

@@ -34,4 +34,4 @@ def _command(name: str, command: Any) -> str:
 
 
 def _text(words: str) -> str:
-    return re.sub(r"([|*_<\[])", r"\\\1", words)
+    return re.sub(r"(?<!`)--[\w-]+", r"`\g<0>`", re.sub(r"([|*<\[])", r"\\\1", words))

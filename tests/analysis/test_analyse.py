@@ -151,7 +151,9 @@ def test_many_columns_share_one_allowance_for_error():
 @pytest.mark.parametrize("method", NAMES)
 def test_any_index_on_request(method):
     data = dict(zip("xy", ww.systems.linear(1500, 1.0), strict=True))
-    result = ww.analyse(data, methods=method, surrogates=99 if method == "tende" else 199)
+    # TENDE is trained anew for each delay and each surrogate.
+    options = {"surrogates": 99, "max_delay": 2} if method == "tende" else {}
+    result = ww.analyse(data, methods=method, **options)
     assert result.table.p.notna().all()
     if method in ("ccm", "si1", "si2"):
         assert "coupled" in result.verdicts[0].text

@@ -47,6 +47,7 @@ OTHERS = {
     ".cubes": ["notes", "open_cube", "open_cubes"],
     ".failures": ["count_failures"],
     ".figures": ["write_figure"],
+    ".followup.results": ["save"],
     ".indices.abilities": ["abilities", "declare"],
     ".recording": ["as_recording", "join"],
 }
@@ -55,9 +56,9 @@ NO_METHOD = {
     *("as_recording", "join", "read_table"),
     *("count_failures", "notes", "open_cube", "open_cubes"),
     *("plot", "plot_local", "plot_null", "plot_sensitivity"),
-    *("render", "write_figure", "write_report"),
+    *("render", "save", "write_figure", "write_report"),
 }
-UNIT = r"\b(nats|bits|units?|rows|steps|samples|log ratio|correlations?|share)\b"
+UNIT = r"\b(nats|bits|units?|rows|steps|samples|log ratio|correlations?|share|deviations)\b"
 
 
 def public():

@@ -193,6 +193,13 @@ def save(dataset: xr.Dataset, path: str | Path) -> None:
         The result of `spectral`, `over_time`, `smap` or `compare`.
     path
         Its suffix gives the format: .nc, .csv or .json.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> from whichway.followup.results import save
+    >>> data = dict(zip("xy", ww.systems.linear(300, 0.5)))
+    >>> save(ww.spectral(data), "spectra.nc")
     """
     question(dataset)
     path = Path(path)

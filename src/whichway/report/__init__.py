@@ -19,7 +19,26 @@ __all__ = ["render", "write_report"]
 def render(
     analysis: "Analysis | xr.Dataset", title: str = "", *, followups: Iterable["xr.Dataset"] = ()
 ) -> str:
-    """The page of `write_report`, as text."""
+    """The page of `write_report`, as text.
+
+    Parameters
+    ----------
+    analysis, title, followups
+        As in `write_report`.
+
+    Returns
+    -------
+    str
+        The HTML.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> from whichway.report import render
+    >>> data = dict(zip("xy", ww.systems.linear(300, 0.5)))
+    >>> "Which drives which?" in render(ww.analyse(data))
+    True
+    """
     from whichway.core.pages import page
     from whichway.report.contents import contents
     from whichway.report.sections import section
@@ -55,5 +74,12 @@ def write_report(
         Names the data.
     followups
         Results of `spectral`, `over_time`, `smap` or `compare`. Each adds a section.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> from whichway.report import write_report
+    >>> data = dict(zip("xy", ww.systems.linear(300, 0.5)))
+    >>> write_report(ww.analyse(data), "report.html", followups=[ww.spectral(data)])
     """
     write_text(path, render(analysis, title, followups=followups))
