@@ -23,7 +23,7 @@ def sentences(dataset: xr.Dataset) -> list[str]:
     said += [_target(fitted.isel(target=place)) for place in order[:_MOST_TARGETS]]
     said.append(
         "A strength is a slope of the prediction, and is not tested as a link. A series that is "
-        "left out, a trend or a season can make it vary or give it a sign."
+        "left out, a season or a shift of level can make it vary or give it a sign."
     )
     return said
 
