@@ -83,15 +83,16 @@ def _pyinform_shifts(x: Any, y: Any, threads: int) -> list[float]:
     return [transfer_entropy(np.roll(x, shift), y, k=1) for shift in (0, *SHIFTS)]
 
 
-def _estimates(history: int) -> peers.Job:
+def _estimates(history: int, T: int = 10**6, target: int = 2) -> peers.Job:
     others: dict[str, Callable[..., Any]] = {"JIDT": partial(_jidt, history=history)}
     # PyInform's source history is always 1.
     others |= {"PyInform": _pyinform} if history == 1 else {}
     name = f"{STATES} states, histories {history}"
-    return peers.Job(name, 10**6, partial(_ours, history=history), others, 1e-9, 2, SERIES)
+    return peers.Job(name, T, partial(_ours, history=history), others, 1e-9, target, SERIES)
 
 
 JOBS = [
+    _estimates(1, 100, 1),
     _estimates(1),
     _estimates(3),
     peers.Job("999 shifts", 10**4, _our_shifts, {"PyInform": _pyinform_shifts}, 1e-9, 4, SERIES),

@@ -199,3 +199,17 @@ def test_importing_it_loads_no_heavy_library():
     assert {"pandas", "matplotlib", "whichway.discrete"} & set(loaded.split()) == {
         "whichway.discrete"
     }
+
+
+@pytest.mark.parametrize("settings", [(1, 1, 1), (2, 1, 3), (1, 3, 2), (9, 9, 1), (1, 1, 500)])
+@pytest.mark.parametrize("states", [[0, 1], [-3, 0, 7], [5], [0, 900], [-(2**62), 2**62]])
+def test_short_arrays_give_what_lists_give(settings, states):
+    x, y = np.random.default_rng(0).choice(states, (2, 120))
+    y[2::2] = x[:-2:2]
+    names = dict(zip(("target_history", "source_history", "source_lag"), settings, strict=True))
+    short, listed = (
+        ww.discrete.transfer_entropy(*pair, **names) for pair in ((x, y), (list(x), list(y)))
+    )
+    x[:] = 0
+    assert short.summary() == pytest.approx(listed.summary(), nan_ok=True, abs=1e-12)
+    np.testing.assert_array_equal(short.local, listed.local)

@@ -103,6 +103,31 @@ def information(channels: Array, taps: Array, sizes: Array, keep: Array, shape: 
 
 
 @kernel
+def short_information(pair: Array, own: int, history: int, lag: int) -> float:
+    """`information` for a source and a target of integers, or NaN if they need more than that."""
+    back, length = max(own, lag + history - 1), pair.shape[1]
+    codes, sizes = np.empty(pair.shape, np.uint8), np.empty(2, np.uint32)
+    for series in range(2):
+        low, high, _ = narrow(pair[series], codes[series])
+        if float(high) - float(low) >= 64 or not 0 <= high - low < 64:
+            return np.nan
+        sizes[series] = high - low + 1
+        for i in range(length):
+            codes[series, i] = pair[series, i] - low
+    given, past = float(sizes[1]) ** own, float(sizes[0]) ** history
+    if back >= length or given * sizes[1] * past > SMALL_TABLE:
+        return np.nan
+    taps, keep = np.empty((own + 1 + history, 2), np.int64), np.empty(length - back, np.bool_)
+    for tap in range(len(taps)):
+        taps[tap, 0] = tap <= own
+        taps[tap, 1] = back - own + tap if tap <= own else back - lag - (tap - own - 1)
+    keep[:] = True
+    shape = np.empty(3, np.int64)
+    shape[0], shape[1], shape[2] = given, sizes[1], past
+    return information(codes, taps, sizes, keep, shape)
+
+
+@kernel
 def shifted_information(
     rest: Array, past: Array, ends: Array, lengths: Array, shape: Array, shifts: Array
 ) -> Array:

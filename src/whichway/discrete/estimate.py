@@ -1,17 +1,24 @@
 """The plug-in estimate of transfer entropy (Schreiber 2000), with or without conditions."""
 
+import math
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Unpack
 
+import numpy as np
+
+from whichway.core import checks
 from whichway.core.arrays import Array
 from whichway.core.embedding import trial_of
 from whichway.core.series import SeriesLike
-from whichway.discrete import writeup
+from whichway.discrete import _loops, writeup
 from whichway.discrete.settings import SETTINGS, Past, PerCondition, pasts
 from whichway.discrete.states import SOURCE, TARGET, Condition, States, encode
 from whichway.discrete.transitions import Support, Transitions
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_SHORT = 10_000
 
 
 class TransferEntropy:
@@ -102,6 +109,27 @@ class TransferEntropy:
         return writeup.paragraph(self, None, **wording)
 
 
+class _Short(TransferEntropy):
+    """Of two short arrays of integers, where numbering the states would take most of the time."""
+
+    def __init__(self, pair: Array, own: int, history: int, lag: int) -> None:
+        self._pair, self.bits = pair, _loops.short_information(pair, own, history, lag)
+        self.n = pair.shape[1] - max(own, lag + history - 1)
+        self.target_history, self.source_history, self.source_lag = own, history, lag
+
+    @cached_property
+    def transitions(self) -> Transitions:  # type: ignore[override]
+        declared = [Past(self.source_history, self.source_lag), Past(self.target_history, 1)]
+        return Transitions(encode(*self._pair), declared)
+
+
+def _are_short(source: Any, target: Any) -> bool:
+    if not (type(source) is type(target) is np.ndarray and source.shape == target.shape):
+        return False
+    whole = source.dtype.kind in "bi" and target.dtype.kind in "bi"
+    return bool(whole and source.ndim == 1 and 0 < len(source) <= _SHORT)
+
+
 def transfer_entropy(
     source: SeriesLike,
     target: SeriesLike,
@@ -129,6 +157,13 @@ def transfer_entropy(
     condition_history, condition_lag
         As for the source, and required with a condition. Each may be a mapping by name.
     """
-    states = encode(source, target, condition)
     settings = target_history, source_history, source_lag
+    alone = condition is None and condition_history is None and condition_lag is None
+    if alone and _are_short(source, target):
+        own, history, lag = map(checks.whole, SETTINGS, settings)
+        if own + history + lag <= _SHORT:
+            found = _Short(np.array((source, target), np.int64), own, history, lag)
+            if not math.isnan(found.bits):
+                return found
+    states = encode(source, target, condition)
     return TransferEntropy(states, pasts(states, settings, (condition_history, condition_lag)))
