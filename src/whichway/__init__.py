@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from whichway.core.parallel import set_threads
     from whichway.followup import plot
     from whichway.followup.compare import compare
+    from whichway.followup.cross_map import cross_map
     from whichway.followup.over_time import over_time
     from whichway.followup.smap import smap
     from whichway.followup.spectral import spectral
@@ -19,6 +20,7 @@ __all__ = [
     "__version__",
     "analyse",
     "compare",
+    "cross_map",
     "discrete",
     "indices",
     "over_time",
@@ -34,6 +36,7 @@ __all__ = [
 _HOMES = {
     "analyse": "analysis",
     "compare": "followup.compare",
+    "cross_map": "followup.cross_map",
     "over_time": "followup.over_time",
     "plot": "followup",
     "set_threads": "core.parallel",

@@ -5,11 +5,10 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-import typer
 from typer.testing import CliRunner
 
 import whichway as ww
-from whichway.cli.cross_map import cross_map as command
+from whichway.cli import app
 from whichway.followup.cross_map import cross_map, wording
 
 
@@ -49,13 +48,10 @@ def test_too_little_is_refused_by_name():
         cross_map(frame, theiler=20)
 
 
-def test_the_command(tmp_path, monkeypatch):
-    monkeypatch.setitem(vars(ww), "cross_map", cross_map)
-    app = typer.Typer()
-    app.command()(command)
+def test_the_command(tmp_path):
     delayed_logistic(200, 2).to_csv(tmp_path / "in.csv", index=False)
     given = [str(tmp_path / "in.csv"), "--max-delay=6", "--json", f"--plot={tmp_path}/lags.svg"]
-    found = json.loads(CliRunner().invoke(app, given).stdout)
+    found = json.loads(CliRunner().invoke(app, ["cross-map", *given]).stdout)
     assert found["coords"]["delay"]["data"] == list(range(-6, 7))
     assert any("would fit y → x" in one for one in found["sentences"])
     assert any("speaks against x → y" in one for one in found["sentences"])

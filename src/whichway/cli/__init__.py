@@ -15,6 +15,7 @@ from whichway import __version__
 from whichway.cli.analyse import analyse
 from whichway.cli.batch import batch
 from whichway.cli.compare import compare
+from whichway.cli.cross_map import cross_map
 from whichway.cli.discrete import discrete
 from whichway.cli.inspection import inspect
 from whichway.cli.over_time import over_time
@@ -34,6 +35,7 @@ app.command("analyze", hidden=True)(analyse)
 app.command()(spectral)
 app.command()(over_time)
 app.command()(smap)
+app.command()(cross_map)
 app.command()(compare)
 app.command(cls=PassingOn)(batch)
 app.command()(discrete)
