@@ -4,12 +4,29 @@ import argparse
 import os
 import platform
 
-from benchmarks import analysis, authors, discrete, grid, peers, startup, tende, threads
+from benchmarks import (
+    analysis,
+    authors,
+    discrete,
+    edm,
+    entropies,
+    grid,
+    nonlinearity,
+    peers,
+    spectral,
+    spectral_errors,
+    startup,
+    tende,
+    threads,
+)
 from benchmarks.timing import YARDSTICK_THEN, yardstick
 
 SUITES = {
     "peers": peers.run,
     "discrete": discrete.run,
+    "entropies": entropies.run,
+    "edm": edm.run,
+    "spectral": spectral.run,
     "authors": authors.run,
     "threads": threads.run,
     "analysis": analysis.run,
@@ -19,13 +36,19 @@ SUITES = {
     "dimensions": grid.dimensions,
     "largest": grid.largest,
 }
-# Hours long, so only on request.
-EXTRA = {"grid": grid.everything}
+# These are long, so they run only on request.
+EXTRA = {
+    "grid": grid.everything,
+    "nonlinearity": nonlinearity.run,
+    "spectral_errors": spectral_errors.run,
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     names = ", ".join(SUITES | EXTRA)
-    parser.add_argument("suites", nargs="*", help=f"any of {names}; by default all but grid")
+    parser.add_argument(
+        "suites", nargs="*", help=f"any of {names}; by default all but the last {len(EXTRA)}"
+    )
     chosen = parser.parse_args().suites or list(SUITES)
     if unknown := set(chosen) - set(SUITES | EXTRA):
         parser.error(f"no suite {unknown.pop()!r}; choose from {names}")

@@ -27,7 +27,7 @@ _DITHER = 0.003
 # Rows are weighted if their spread changes at this level. No row counts more than four times.
 _SPREAD_LEVEL, _LEAST_SPREAD = 0.001, 0.5
 # What rounding leaves of the variance of a series that is only trend and cycle, or is predicted.
-NOTHING_LEFT, _EXACT = 1e-10, 1e-15
+NOTHING_LEFT, EXACT = 1e-10, 1e-15
 
 
 def find_clock(
@@ -130,7 +130,7 @@ class Background:
         if not self.testable:
             return False
         # A pure wave may have been found by no search: its own past predicts it exactly.
-        return bool(np.nanvar(self.adjusted) < NOTHING_LEFT or self.left.var() < _EXACT)
+        return bool(np.nanvar(self.adjusted) < NOTHING_LEFT or self.left.var() < EXACT)
 
     @property
     def events(self) -> bool:

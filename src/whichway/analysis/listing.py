@@ -102,7 +102,7 @@ def table(analysis: "Analysis", most: int) -> Listing:
     said += [f"'{word}': {meaning}." for word, meaning in _EXPLAINED.items() if word in used]
     said.append("Strength is in nats; p is adjusted for every search.")
     if noted := [f"{row.source} → {row.target}: {row.note}" for row in rows if row.note]:
-        said.append(f"{_some(noted)}.")
+        said.append(f"{first_few(noted)}.")
     headings = list(cells[0]) if cells else []
     return Listing(" ".join(said), headings, [list(one.values()) for one in cells])
 
@@ -130,9 +130,9 @@ def findings(analysis: "Analysis") -> list[str]:
         return said
     if rows := together(analysis):
         pairs = [f"{row.source} and {row.target} ({row.partial_correlation:.2f})" for row in rows]
-        said.append(f"Moving together within one step (partial correlation): {_some(pairs)}.")
+        said.append(f"Moving together within one step (partial correlation): {first_few(pairs)}.")
     if paths := indirect(analysis):
-        said.append(f"Linked only through other series: {_some(paths)}.")
+        said.append(f"Linked only through other series: {first_few(paths)}.")
     return said + remainder(analysis)
 
 
@@ -141,7 +141,7 @@ def remainder(analysis: "Analysis") -> list[str]:
     verdicts, same_step = tested(analysis), set(analysis.same_step)
     moving = [one.pair for one in verdicts if one.kind == "moving together"]
     level = [f"{a} and {b}" for a, b in moving if (a, b) not in same_step]
-    said = [f"Moving together, with neither found to lead: {_some(level)}."] * bool(level)
+    said = [f"Moving together, with neither found to lead: {first_few(level)}."] * bool(level)
     counts = Counter(one.kind for one in verdicts)
     if count := counts["cannot tell"]:
         first = next(one for one in verdicts if one.kind == "cannot tell")
@@ -152,6 +152,6 @@ def remainder(analysis: "Analysis") -> list[str]:
     return said
 
 
-def _some(items: Sequence[str]) -> str:
+def first_few(items: Sequence[str]) -> str:
     more = len(items) - _MOST_NAMED
     return "; ".join(items[:_MOST_NAMED]) + f"; and {more:,} more" * (more > 0)

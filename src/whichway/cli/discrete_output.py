@@ -9,9 +9,9 @@ from rich.table import Table
 
 from whichway import __version__, discrete
 from whichway.cli.discrete_columns import Columns
-from whichway.cli.export import json_text, records, write_csv
 from whichway.cli.terminal import printable
 from whichway.core.atomic import replacing
+from whichway.core.saving import json_text, records, write_csv
 from whichway.discrete import writeup
 from whichway.discrete.grid import tabulate
 from whichway.discrete.settings import PerCondition, pasts

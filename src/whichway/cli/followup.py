@@ -102,20 +102,20 @@ def show(dataset: "xr.Dataset", written: list[Path]) -> None:
     from rich.console import Console
 
     from whichway.analysis.listing import MOST_PRINTED
-    from whichway.cli.summary import _abridged, _table
+    from whichway.cli.summary import abridged, fitted_table
     from whichway.followup import results
 
     console = Console(markup=False, emoji=False, highlight=False)
     table = results.cells(dataset, MOST_PRINTED)
     for heading, cells, lines in (
-        ("Data", None, _abridged(results.notes(dataset))),
+        ("Data", None, abridged(results.notes(dataset))),
         (results.heading(dataset), table, [table.caption] if table.rows else []),
         ("Findings", None, results.wording(dataset).sentences(dataset)),
     ):
         if lines:
             console.print(heading, style="bold")
             if cells:
-                console.print(_table(cells, console.width), crop=False)
+                console.print(fitted_table(cells, console.width), crop=False)
             for line in filter(None, lines):
                 console.print(f"  {printable(line)}", soft_wrap=True)
             console.print()

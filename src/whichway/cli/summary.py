@@ -28,13 +28,13 @@ def show(analysis: Analysis, written: list[Path], estimates: bool = False) -> No
         if texts := [printable(line) for line in lines]:
             console.print(title, style="bold")
             if table:
-                console.print(_table(table, console.width), crop=False)
+                console.print(fitted_table(table, console.width), crop=False)
             for text in texts:
                 console.print(f"  {text}", soft_wrap=True)
             console.print()
 
-    section("Data", _abridged(analysis.notes))
-    section("Series", _abridged(_treatments(analysis)))
+    section("Data", abridged(analysis.notes))
+    section("Series", abridged(_treatments(analysis)))
     if estimates and (scans := wording.estimates(analysis, _MOST_ESTIMATES)).rows:
         section("Estimates", [scans.caption], scans)
     if analysis.links:
@@ -61,7 +61,7 @@ def _treatments(analysis: Analysis) -> list[str]:
     ]
 
 
-def _abridged(lines: Sequence[str]) -> Sequence[str]:
+def abridged(lines: Sequence[str]) -> Sequence[str]:
     """Keep both ends: the last notes are those on unusable columns and on a hidden factor."""
     if len(lines) <= _MOST_LINES + 1:
         return lines
@@ -69,7 +69,7 @@ def _abridged(lines: Sequence[str]) -> Sequence[str]:
     return [*lines[:half], f"({left_out} more lines are in --json and --report.)", *lines[-half:]]
 
 
-def _table(cells: listing.Listing, room: int) -> Table:
+def fitted_table(cells: listing.Listing, room: int) -> Table:
     """A long name folds. A number never does, even if the table then overflows."""
     table = Table(box=None, padding=(0, 0, 0, 2))
     rows = [[Text(printable(cell)) for cell in row] for row in cells.rows]

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from scipy import fft
 
-from whichway.analysis.background import _EXACT
+from whichway.analysis.background import EXACT
 from whichway.analysis.clock import Times
 from whichway.core.arrays import Array
 from whichway.core.compiled import kernel
@@ -59,7 +59,7 @@ class Screen:
     @property
     def exact(self) -> Array:
         """Which series their own past predicts but for rounding, as it does a wave."""
-        return (self._square < _EXACT * self._rows) & (self._rows >= FEWEST_ROWS)
+        return (self._square < EXACT * self._rows) & (self._rows >= FEWEST_ROWS)
 
     def _equal_means(self, sums: Array) -> Array:
         """The p of an analysis of variance, from each group's sum and count."""

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from whichway.analysis.listing import _some
+from whichway.analysis.listing import first_few
 from whichway.core.arrays import Array
 
 _RATES = {"familywise": "family-wise level", "fdr": "false discovery rate"}
@@ -42,7 +42,7 @@ def sentences(dataset: xr.Dataset) -> list[str]:
     if doubtful := [arrow(dataset, pair) for pair in pairs if mixed[pair] and not link[pair]]:
         said.append(
             "Predictive, but not shown to lead once time is reversed, so mixed signals or a "
-            f"stronger link the other way could explain it: {_some(doubtful)}."
+            f"stronger link the other way could explain it: {first_few(doubtful)}."
         )
     said.append(
         "This is linear, predictive evidence. An unmeasured common driver can produce it, and a "
