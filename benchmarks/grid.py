@@ -3,6 +3,7 @@
 import inspect
 import multiprocessing
 import re
+import time
 from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -11,12 +12,12 @@ from benchmarks.series import INDICES, KINDS
 from benchmarks.timing import best, duration, header, row, threads
 
 
-def _seconds(name: str, kind: str, T: int, m: int | None = None) -> float:
+def _seconds(name: str, kind: str, T: int, m: int | None = None, seconds: float = 1.0) -> float:
     index, options = INDICES[name], {} if m is None else {"m": m}
     pair = KINDS[kind](T)
     with threads(1):
         index(*(series[:5000] for series in pair), **options)
-        return best(lambda: index(*pair, **options), 0.3, 2 if T < 10**7 else 1)[0]
+        return best(lambda: index(*pair, **options), seconds, 1, time.process_time)[0]
 
 
 def peak_gigabytes() -> float:
@@ -54,10 +55,15 @@ def largest() -> None:
 
 def dimensions(lengths: Iterable[int] = (10**4,)) -> None:
     header("Index", "T", "m", *KINDS)
-    for name, index in INDICES.items():
-        for T in lengths:
+    for T in lengths:
+        for name, index in INDICES.items():
             for m in range(1, 6) if "m" in inspect.signature(index).parameters else [None]:
-                row(name, T, m or "", *(duration(_seconds(name, kind, T, m)) for kind in KINDS))
+                row(
+                    name,
+                    T,
+                    m or "",
+                    *(duration(_seconds(name, kind, T, m, 0.03)) for kind in KINDS),
+                )
 
 
 def everything() -> None:

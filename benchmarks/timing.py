@@ -16,13 +16,18 @@ import whichway as ww
 YARDSTICK_THEN = 0.015
 
 
-def best(call: Callable[[], Any], seconds: float = 0.5, least: int = 3) -> tuple[float, Any]:
-    """The shortest wall time of `least` calls or more, filling `seconds`; and the call's value."""
+def best(
+    call: Callable[[], Any],
+    seconds: float = 0.5,
+    least: int = 3,
+    clock: Callable[[], float] = time.perf_counter,
+) -> tuple[float, Any]:
+    """The shortest time of `least` calls or more, filling `seconds`; and the call's value."""
     times: list[float] = []
     while len(times) < least or sum(times) < seconds:
-        start = time.perf_counter()
+        start = clock()
         value = call()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times), value
 
 
