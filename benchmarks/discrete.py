@@ -88,7 +88,16 @@ def _estimates(history: int, T: int = 10**6, target: int = 2) -> peers.Job:
     # PyInform's source history is always 1.
     others |= {"PyInform": _pyinform} if history == 1 else {}
     name = f"{STATES} states, histories {history}"
-    return peers.Job(name, T, partial(_ours, history=history), others, 1e-9, target, SERIES)
+    return peers.Job(
+        name,
+        T,
+        partial(_ours, history=history),
+        others,
+        1e-9,
+        target,
+        SERIES,
+        10 if T > 1000 else 1000,
+    )
 
 
 JOBS = [
@@ -100,7 +109,7 @@ JOBS = [
 
 
 def run() -> None:
-    peers.run(JOBS)
+    peers.run(__name__)
     if sys.platform != "linux":
         print("\nPeak memory is measured only on Linux.")
         return

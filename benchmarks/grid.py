@@ -1,15 +1,13 @@
 """Every index with its defaults, on one thread, across lengths, dimensions and kinds of series."""
 
 import inspect
-import multiprocessing
 import re
 import time
 from collections.abc import Iterable
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from benchmarks.series import INDICES, KINDS
-from benchmarks.timing import best, duration, header, row, threads
+from benchmarks.timing import best, duration, fresh_process, header, row, threads
 
 
 def _seconds(name: str, kind: str, T: int, m: int | None = None, seconds: float = 1.0) -> float:
@@ -24,10 +22,6 @@ def peak_gigabytes() -> float:
     # Not getrusage, whose peak a new process inherits from its parent.
     found = re.search(r"VmHWM:\s+(\d+)", Path("/proc/self/status").read_text())
     return int(found[1]) * 1024 / 1e9
-
-
-def fresh_process() -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
 
 
 def scaling() -> None:

@@ -1,15 +1,21 @@
 """whichway's public functions, with their default options, beside the installed peers."""
 
+import importlib
+import math
 import os
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import partial
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 
 import whichway as ww
 from benchmarks import rivals
-from benchmarks.timing import best, duration, header, row, threads
+from benchmarks.timing import best, duration, fresh_process, header, row
+
+_WARMING_SECONDS = 5.0
 
 SYSTEMS = {
     "Hénon": lambda T: ww.systems.henon_uni(T, 0.3),
@@ -25,6 +31,7 @@ class Job(NamedTuple):
     tolerance: float
     target: int
     systems: dict[str, Callable[[int], Any]] = SYSTEMS
+    repeats: int = 10
 
 
 def _both(index: Callable[..., Any], **options: Any) -> Callable[..., Any]:
@@ -39,7 +46,15 @@ def _ksg(T: int, m: int, target: int) -> Job:
     peers = {"JIDT": rivals.jidt_ksg, "IDTxl": rivals.idtxl_ksg}
     peers |= {"ennemi": rivals.ennemi_ksg} if m == 1 else {}
     calls = {name: partial(peer, m=m) for name, peer in peers.items()}
-    return Job(f"KSG, m = {m}", T, _both(ww.indices.te_ksg, m=m), calls, 1e-3, target)
+    return Job(
+        f"KSG, m = {m}",
+        T,
+        _both(ww.indices.te_ksg, m=m),
+        calls,
+        1e-3,
+        target,
+        repeats=3 if T * m > 10**4 else 20,
+    )
 
 
 def _ccm(T: int) -> Job:
@@ -47,7 +62,9 @@ def _ccm(T: int) -> Job:
         # The index is 0 where the skill is negative.
         return np.maximum(rivals.pyedm_ccm(x, y, count), 0)
 
-    return Job("CCM, m = 2", T, _both(ww.indices.ccm, m=2), {"pyEDM": theirs}, 1e-3, 4)
+    # kEDM compares all pairs of rows, so one estimate takes it far longer.
+    peers = {"pyEDM": theirs}
+    return Job("CCM, m = 2", T, _both(ww.indices.ccm, m=2), peers, 1e-3, 4)
 
 
 def _surrogates(x: Any, y: Any) -> rivals.Both:
@@ -66,7 +83,7 @@ def _curve(T: int, target: int) -> Job:
     }
     ours = _both(ww.indices.ccm_curve, **options)
     # The libraries are random, so the curves agree only to their sampling error.
-    return Job("CCM curve, 20 sizes × 40 draws", T, ours, peers, 0.05, target)
+    return Job("CCM curve, 20 sizes × 40 draws", T, ours, peers, 0.05, target, repeats=3)
 
 
 JOBS = [
@@ -74,7 +91,7 @@ JOBS = [
     _ksg(10**4, 1, 15),
     _ksg(10**5, 1, 15),
     _ksg(10**4, 3, 5),
-    Job("KSG, 199 surrogates", 10**3, _surrogates, {"JIDT": rivals.jidt_surrogates}, 0.02, 15),
+    Job("KSG, 199 surrogates", 10**3, _surrogates, {"JIDT": rivals.jidt_surrogates}, 0.02, 30),
     _ccm(10**4),
     _ccm(10**5),
     _curve(10**3, 2),
@@ -82,19 +99,42 @@ JOBS = [
 ]
 
 
-def run(jobs: list[Job] = JOBS) -> None:
+def _timed(jobs: str, number: int, system: str, side: str, count: int, limit: float) -> Any:
+    """In a process of its own: the best time and the value of whichway or of a peer."""
+    job = importlib.import_module(jobs).JOBS[number]
+    pair = job.systems[system](job.T)
+    ww.set_threads(count)
+    call = partial(job.peers[side], *pair, count) if side else partial(job.ours, *pair)
+    # The first call compiles or warms up. A peer that is then far behind another cannot win.
+    first = best(call, 0, 1)
+    return first if first[0] > limit else best(call, 0, job.repeats)
+
+
+def run(jobs: str = __name__, count: int = 1) -> None:
+    """Time the `JOBS` of a module on `count` threads.
+
+    Each side has a process that no other has touched, and the same number of repeats.
+    """
     header("Job", "T", "Series", "Threads", "whichway", "Fastest peer", "Ratio", "Target")
-    absent = set()
-    for job in jobs:
-        for system, simulate in job.systems.items():
-            pair = simulate(job.T)
-            for count in sorted({1, os.cpu_count() or 1}):
-                with threads(count):
-                    ours, value = best(partial(job.ours, *pair))
-                times = {}
-                for name, peer in job.peers.items():
+    absent, processes = set(), {}
+    # kEDM reads its threads only as it starts.
+    limits = {f"{pool}_NUM_THREADS": str(count) for pool in ("OMP", "OPENBLAS", "NUMBA")}
+    with ExitStack() as stack:
+        stack.enter_context(patch.dict(os.environ, limits))
+
+        def timed(number: int, system: str, side: str, limit: float = math.inf) -> Any:
+            if side not in processes:
+                processes[side] = stack.enter_context(fresh_process())
+            task = jobs, number, system, side, count, limit
+            return processes[side].submit(_timed, *task).result()
+
+        for number, job in enumerate(importlib.import_module(jobs).JOBS):
+            for system in job.systems:
+                (ours, value), times = timed(number, system, ""), {}
+                for name in job.peers:
+                    limit = max(5 * min(times.values(), default=math.inf), _WARMING_SECONDS)
                     try:
-                        times[name], theirs = best(partial(peer, *pair, count), 1.0, 1)
+                        times[name], theirs = timed(number, system, name, limit)
                     except ImportError:
                         absent.add(name)
                         continue
@@ -108,3 +148,7 @@ def run(jobs: list[Job] = JOBS) -> None:
                 row(job.name, job.T, system, count, duration(ours), *against, target)
     if absent:
         print(f"\nNot installed: {', '.join(sorted(absent))}.")
+
+
+def on_all_cores() -> None:
+    run(count=os.cpu_count() or 1)

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from whichway.core.arrays import Pair
 
@@ -100,10 +99,10 @@ def pyedm_ccm(
 def kedm_curve(x: np.ndarray, y: np.ndarray, threads: int, sizes: list[int], draws: int) -> Both:
     import kedm
 
-    # It takes its threads from OpenMP. Its estimate of a series comes from the first argument.
-    with threadpool_limits(threads):
-        xy, yx = (
-            kedm.ccm(states, values, lib_sizes=sizes, sample=draws, E=2, seed=1)
-            for states, values in ((y, x), (x, y))
-        )
+    # Its estimate of a series comes from the first argument. Its documented `accuracy` trades
+    # nothing that the sampling error of the libraries does not hide.
+    xy, yx = (
+        kedm.ccm(states, values, lib_sizes=sizes, sample=draws, E=2, seed=1, accuracy=0.999)
+        for states, values in ((y, x), (x, y))
+    )
     return xy, yx

@@ -2,8 +2,10 @@
 
 import functools
 import math
+import multiprocessing
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
@@ -45,6 +47,10 @@ def threads(count: int) -> Iterator[None]:
         yield
     finally:
         ww.set_threads(before)
+
+
+def fresh_process() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
 
 
 def duration(seconds: float) -> str:

@@ -25,6 +25,23 @@ def set_threads(count: int) -> int:
     """Let later calls use `count` threads, and return the previous number.
 
     The default is every available core, or the environment variable `NUMBA_NUM_THREADS`.
+
+    Parameters
+    ----------
+    count
+        At least 1. It changes no result.
+
+    Returns
+    -------
+    int
+        The previous number.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> before = ww.set_threads(1)
+    >>> ww.set_threads(before)
+    1
     """
     global _threads
     if not isinstance(count, int) or count < 1:

@@ -102,9 +102,12 @@ class TransferEntropy:
     def report(self, **wording: Unpack[writeup.Wording]) -> str:
         """A paragraph with all that a reader needs to judge the estimate.
 
-        `source` and `target` name the series. `states` says how the states were defined, and
-        `sampling_unit` what one sample is, such as "20 ms". The data cannot tell those two, so the
-        paragraph has a gap in square brackets for each that is not given.
+        Parameters
+        ----------
+        **wording
+            `source` and `target` name the series. `states` says how the states were defined, and
+            `sampling_unit` what one sample is, such as "20 ms". The data cannot tell those two, so
+            the paragraph has a gap in square brackets for each that is not given.
         """
         return writeup.paragraph(self, None, **wording)
 
@@ -156,6 +159,25 @@ def transfer_entropy(
         A process whose past is known as well, or a mapping from names to several.
     condition_history, condition_lag
         As for the source, and required with a condition. Each may be a mapping by name.
+
+    Returns
+    -------
+    TransferEntropy
+        The estimate in bits, with its local values and its support.
+
+    References
+    ----------
+    Schreiber (2000), Physical Review Letters.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import whichway as ww
+    >>> x = np.random.default_rng(0).integers(2, size=1000)
+    >>> y = np.roll(x, 1)  # y copies x a step later
+    >>> pasts = {"target_history": 1, "source_history": 1, "source_lag": 1}
+    >>> round(ww.discrete.transfer_entropy(x, y, **pasts).bits, 1)
+    1.0
     """
     settings = target_history, source_history, source_lag
     alone = condition is None and condition_history is None and condition_lag is None

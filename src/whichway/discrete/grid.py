@@ -31,6 +31,36 @@ def sensitivity(
 
     Each row is what `transfer_entropy` gives for it, or with `shifts` what `shift_test` gives. The
     p-values are not corrected for the number of rows.
+
+    Parameters
+    ----------
+    target_histories, source_histories, source_lags
+        The values to try, in steps.
+    shifts
+        As in `shift_test`.
+    source, target, condition, condition_history, condition_lag
+        As in `transfer_entropy`.
+
+    Returns
+    -------
+    DataFrame
+        The settings, the estimate in bits, and its support.
+
+    References
+    ----------
+    Schreiber (2000), Physical Review Letters.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import whichway as ww
+    >>> x = np.random.default_rng(0).integers(2, size=1000)
+    >>> y = np.roll(x, 1)  # y copies x a step later
+    >>> grid = ww.discrete.sensitivity(
+    ...     x, y, target_histories=[1], source_histories=[1], source_lags=[1, 2]
+    ... )
+    >>> grid["bits"].round(1).tolist()
+    [1.0, 0.0]
     """
     axes = target_histories, source_histories, source_lags
     states = encode(source, target, condition)

@@ -41,7 +41,28 @@ def _finish(axes: Any, x: str, y: str) -> "Figure":
 
 
 def plot_null(test: ShiftTest, ax: "Axes | None" = None) -> "Figure":
-    """The estimate beside a histogram of its surrogates."""
+    """The estimate beside a histogram of its surrogates.
+
+    Parameters
+    ----------
+    test
+        From `shift_test`.
+    ax
+        Where to draw. By default, in a new figure.
+
+    Returns
+    -------
+    Figure
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import whichway as ww
+    >>> x = np.random.default_rng(0).integers(2, size=1000)
+    >>> y = np.roll(x, 1)  # y copies x a step later
+    >>> pasts = {"target_history": 1, "source_history": 1, "source_lag": 1}
+    >>> figure = ww.discrete.plot_null(ww.discrete.shift_test(x, y, **pasts, shifts=range(10, 99)))
+    """
     if np.isnan(test.p):
         raise ValueError(f"there is no null to plot: {test.note}")
     axes = _axes(ax)
@@ -60,6 +81,30 @@ def plot_sensitivity(
     """Every row of a grid, against one setting: by default, that with the most values.
 
     There is a line for each combination of the other two, dotted for the surrogates' mean.
+
+    Parameters
+    ----------
+    grid
+        From `sensitivity`.
+    ax
+        Where to draw. By default, in a new figure.
+    against
+        The name of the setting on the horizontal axis.
+
+    Returns
+    -------
+    Figure
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import whichway as ww
+    >>> x = np.random.default_rng(0).integers(2, size=1000)
+    >>> y = np.roll(x, 1)  # y copies x a step later
+    >>> grid = ww.discrete.sensitivity(
+    ...     x, y, target_histories=[1], source_histories=[1], source_lags=[1, 2]
+    ... )
+    >>> figure = ww.discrete.plot_sensitivity(grid)
     """
     against = against or max(_SETTINGS, key=lambda setting: grid[setting].nunique())
     checks.choice("against", against, _SETTINGS)
@@ -79,7 +124,28 @@ def plot_sensitivity(
 
 
 def plot_local(result: TransferEntropy | ShiftTest, ax: "Axes | None" = None) -> "Figure":
-    """The local values over time. A long series shows the range and mean of each stretch."""
+    """The local values over time. A long series shows the range and mean of each stretch.
+
+    Parameters
+    ----------
+    result
+        From `transfer_entropy` or `shift_test`.
+    ax
+        Where to draw. By default, in a new figure.
+
+    Returns
+    -------
+    Figure
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import whichway as ww
+    >>> x = np.random.default_rng(0).integers(2, size=1000)
+    >>> y = np.roll(x, 1)  # y copies x a step later
+    >>> pasts = {"target_history": 1, "source_history": 1, "source_lag": 1}
+    >>> figure = ww.discrete.plot_local(ww.discrete.transfer_entropy(x, y, **pasts))
+    """
     estimate = result.observed if isinstance(result, ShiftTest) else result
     if not estimate.n:
         raise ValueError(f"there are no local values to plot: {estimate.note}")

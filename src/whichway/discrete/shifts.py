@@ -55,7 +55,13 @@ class ShiftTest(Test):
         return row | {"shifts": len(self.shifts)} | {key: getattr(self, key) for key in tail}
 
     def report(self, **wording: Unpack[writeup.Wording]) -> str:
-        """As `TransferEntropy.report`, with the shifts and the outcome of the test."""
+        """As `TransferEntropy.report`, with the shifts and the outcome of the test.
+
+        Parameters
+        ----------
+        **wording
+            As in `TransferEntropy.report`.
+        """
         return writeup.paragraph(self.observed, self, **wording)
 
 
@@ -75,6 +81,32 @@ def shift_test(
 
     The shifts are distinct, from 1 to one less than the length. Each trial rolls by itself. The
     target, the conditions and all gaps stay in place, so every shift counts the same transitions.
+
+    Parameters
+    ----------
+    shifts
+        How many steps to roll the source by, for each surrogate.
+    source, target, target_history, source_history, source_lag, condition, condition_history, condition_lag
+        As in `transfer_entropy`.
+
+    Returns
+    -------
+    ShiftTest
+        The estimate and its surrogates in bits, and `p`.
+
+    References
+    ----------
+    Schreiber (2000), Physical Review Letters.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import whichway as ww
+    >>> x = np.random.default_rng(0).integers(2, size=1000)
+    >>> y = np.roll(x, 1)  # y copies x a step later
+    >>> pasts = {"target_history": 1, "source_history": 1, "source_lag": 1}
+    >>> ww.discrete.shift_test(x, y, **pasts, shifts=range(10, 109)).p
+    0.01
     """
     states, given = encode(source, target, condition), (condition_history, condition_lag)
     declared = pasts(states, (target_history, source_history, source_lag), given)

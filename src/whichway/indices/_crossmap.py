@@ -8,13 +8,15 @@ from whichway.core.kernels.crossmap import (
     LISTED,
     correlation,
     guess,
+    guess_again,
     list_neighbours,
     with_libraries,
     within_stretches,
 )
 from whichway.core.kernels.lanes import WIDTH
 from whichway.core.kernels.metrics import SquaredEuclidean
-from whichway.core.kernels.tree import Tree
+from whichway.core.kernels.nearest import FIRST_HIT
+from whichway.core.kernels.tree import Library, Tree
 from whichway.core.parallel import spread
 from whichway.core.results import need_rows
 from whichway.indices._bivariate import Bivariate
@@ -53,8 +55,22 @@ class CrossMap:
         need_rows(rows.n, shape.least_rows)
         self.shape, self.n = shape, rows.n
         self.states, self.truth = rows.block(0), rows.block(1)[-1]
-        self.tree = Tree(self.states)
-        self._library = self.tree.library(rows.times)
+        self._listed = None
+
+        def searched() -> tuple[Tree, Library, Array]:
+            tree, k = Tree(self.states), shape.neighbours + (shape.theiler == FIRST_HIT)
+            library = tree.library(rows.times)
+            return (
+                tree,
+                library,
+                list_neighbours(SquaredEuclidean(), library, rows.n, shape.theiler, k),
+            )
+
+        if pair.repeats(target.start) and rows.n <= _MOST_LISTED_ROWS:
+            self.tree, self._library, self._listed = pair.once(target.start, "states", searched)
+        else:
+            self.tree = Tree(self.states)
+            self._library = self.tree.library(rows.times)
         self._arranged = self._library[1], self.tree.arrange(self.truth)
 
     def skill(self) -> float:
@@ -62,7 +78,10 @@ class CrossMap:
         tree, shape, (times, truth) = self.tree, self.shape, self._arranged
         given = SquaredEuclidean(), tree.points, times, self._library, truth, shape.theiler
         out = np.empty(len(truth))
-        tree.in_parts(lambda start, stop: guess(*given, shape.neighbours, start, stop, out))
+        if self._listed is None:
+            tree.in_parts(lambda start, stop: guess(*given, shape.neighbours, start, stop, out))
+        else:
+            guess_again(self._listed, truth, shape.neighbours, out)
         return correlation(out[: self.n], truth[: self.n])
 
     def curve(self, sizes: Array, draws: int, seed: int) -> Array:
@@ -73,7 +92,7 @@ class CrossMap:
         # A library this large nearly always has enough of each row's listed neighbours.
         large = self.n * (LISTED / 5.5 + shape.neighbours * 1.5) / LISTED
         if self.n <= _MOST_LISTED_ROWS and draws * ((sizes >= large) & (sizes < self.n)).sum() > 50:
-            listed = list_neighbours(metric, self._library, self.n, shape.theiler)
+            listed = list_neighbours(metric, self._library, self.n, shape.theiler, LISTED)
 
         def at(size: int) -> Array:
             if size >= self.n:

@@ -28,7 +28,11 @@ class ChosenResult(Result):
 
 
 @declare_cross_map(
-    "CCM", "convergent cross mapping (Sugihara et al. 2012)", unit="correlation", cost=0.35
+    "CCM",
+    "convergent cross mapping (Sugihara et al. 2012)",
+    unit="correlation",
+    cost=0.5,
+    batches=True,
 )
 def ccm(
     x: SeriesLike,

@@ -46,13 +46,34 @@ def ctir(
     """The coarse-grained transinformation rate of Paluš et al. (2001), in nats.
 
     The mean over lags τ of I(x_t; y_{t+τ} | y_t) − ½[I(x_t; y_{t+τ}) + I(x_{t+τ}; y_t)].
-    Shared options are described in `whichway.indices`, and `k`, `jitter`, `margin` in `te_ksg`.
 
     Parameters
     ----------
     max_lag
         The largest τ. With "auto", the first lag by which each series' information about its own
         future has fallen below `lag_threshold` nats, and `lag_limit` at the most.
+    k, jitter, margin
+        As in `te_ksg`.
+    lag_limit, lag_threshold
+        See `max_lag`.
+    x, y, theiler, standardise, seed, direction
+        As in `whichway.indices`.
+
+    Returns
+    -------
+    Result
+        `xy` and `yx` in nats.
+
+    References
+    ----------
+    Paluš et al. (2001), Physical Review E.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> x, y = ww.systems.henon_uni(1000, 0.4)  # x drives y
+    >>> ww.indices.ctir(x, y).net > 0
+    True
     """
     pair = Bivariate(x, y, standardise, seed, direction, jitter=jitter)
     information = Information(pair, k, margin, theiler)

@@ -45,7 +45,6 @@ def egc(
     """Extended Granger causality (Chen et al. 2004).
 
     One less the mean, over neighbourhoods, of the residual variance with X over that without.
-    Shared options are described in `whichway.indices`.
 
     Parameters
     ----------
@@ -55,6 +54,24 @@ def egc(
         The size of a neighbourhood, in the ℓ₁ metric on both pasts.
     min_neighbours
         How many other rows must lie within `radius` for a row to be eligible.
+    x, y, m, tau, delay, source_history, target_history, standardise, seed, direction
+        As in `whichway.indices`.
+
+    Returns
+    -------
+    Result
+        `xy` and `yx` as the share of the residual variance that the source removes.
+
+    References
+    ----------
+    Chen et al. (2004), Physics Letters A.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> x, y = ww.systems.henon_uni(1000, 0.4)  # x drives y
+    >>> ww.indices.egc(x, y, m=2).net > 0
+    True
     """
     pair = Bivariate(x, y, standardise, seed, direction)
     lags = Lags.of(m, tau, delay, source_history, target_history)

@@ -39,8 +39,7 @@ def ete_hist(
 ) -> Result:
     """Effective transfer entropy (Marschinski and Kantz 2002), in nats.
 
-    `te_hist` less its mean over reorderings of the source. Shared options are described in
-    `whichway.indices`, and `bins` and `partition` in `te_hist`.
+    `te_hist` less its mean over reorderings of the source.
 
     Parameters
     ----------
@@ -48,6 +47,26 @@ def ete_hist(
         The number of reorderings. The same ones serve both directions.
     replace
         Draw the source's samples with replacement, instead of permuting them.
+    bins, partition
+        As in `te_hist`.
+    x, y, m, tau, delay, source_history, target_history, standardise, seed, direction
+        As in `whichway.indices`.
+
+    Returns
+    -------
+    Result
+        `xy` and `yx` in nats.
+
+    References
+    ----------
+    Marschinski and Kantz (2002), European Physical Journal B.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> x, y = ww.systems.henon_uni(1000, 0.4)  # x drives y
+    >>> ww.indices.ete_hist(x, y).net > 0
+    True
     """
     pair = Bivariate(x, y, standardise, seed, direction)
     lags = Lags.of(m, tau, delay, source_history, target_history)

@@ -66,8 +66,31 @@ def granger(
     """Linear Granger causality (Granger 1969): ln of residual variance without over with X.
 
     For vector-valued series the variances are determinants of residual covariances (Geweke 1982).
-    For Gaussian series it is twice the transfer entropy. Shared options are described in
-    `whichway.indices`, and `condition` in `te_ksg`.
+    For Gaussian series it is twice the transfer entropy.
+
+    Parameters
+    ----------
+    condition, condition_history
+        As in `te_ksg`.
+    x, y, m, tau, delay, source_history, target_history, standardise, seed, direction
+        As in `whichway.indices`.
+
+    Returns
+    -------
+    GrangerResult
+        `xy` and `yx` as a log ratio, with their F tests.
+
+    References
+    ----------
+    Granger (1969), Econometrica.
+    Geweke (1982), Journal of the American Statistical Association.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> x, y = ww.systems.henon_uni(1000, 0.4)  # x drives y
+    >>> ww.indices.granger(x, y, m=2).net > 0
+    True
     """
     pair = Bivariate(x, y, standardise, seed, direction, condition=condition, vectors=True)
     histories = source_history, target_history, condition_history

@@ -41,8 +41,7 @@ def nlgc(
 ) -> Result:
     """Nonlinear Granger causality (Ancona et al. 2004), in squared units of the target.
 
-    The fall in residual variance when features of X join those of Y. Shared options are described
-    in `whichway.indices`.
+    The fall in residual variance when features of X join those of Y.
 
     Parameters
     ----------
@@ -50,6 +49,24 @@ def nlgc(
         Gaussian features for each past, placed by k-means.
     width
         Their standard deviation.
+    x, y, m, tau, delay, source_history, target_history, standardise, seed, direction
+        As in `whichway.indices`.
+
+    Returns
+    -------
+    Result
+        `xy` and `yx` in squared units of the target.
+
+    References
+    ----------
+    Ancona et al. (2004), Physical Review E.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> x, y = ww.systems.henon_uni(1000, 0.4)  # x drives y
+    >>> ww.indices.nlgc(x, y, m=2).net > 0
+    True
     """
     pair = Bivariate(x, y, standardise, seed, direction)
     lags = Lags.of(m, tau, delay, source_history, target_history)

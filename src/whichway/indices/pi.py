@@ -46,7 +46,7 @@ def pi(
     """Predictability improvement (Feldmann and Bhattacharya 2004), in squared units of the target.
 
     The fall in the mean squared error of a nearest-neighbour prediction when the search takes in X
-    as well as Y. Shared options are described in `whichway.indices`.
+    as well as Y.
 
     Parameters
     ----------
@@ -59,6 +59,24 @@ def pi(
     margin
         How much farther than the last neighbour a row may be and still tie with it. By default, as
         much as rounding errors explain.
+    x, y, m, tau, delay, source_history, target_history, theiler, standardise, seed, direction
+        As in `whichway.indices`.
+
+    Returns
+    -------
+    Result
+        `xy` and `yx` in squared units of the target.
+
+    References
+    ----------
+    Feldmann and Bhattacharya (2004), International Journal of Bifurcation and Chaos.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> x, y = ww.systems.henon_uni(1000, 0.4)  # x drives y
+    >>> ww.indices.pi(x, y, m=2).net > 0
+    True
     """
     pair = Bivariate(x, y, standardise, seed, direction)
     lags = Lags.of(m, tau, delay, source_history, target_history, horizon=horizon)

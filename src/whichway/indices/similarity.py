@@ -40,8 +40,30 @@ def si1(
     """The similarity index H of Arnhold et al. (1999).
 
     The mean of ln(a / c). Here c is the mean squared distance from X_t to the X rows at the times
-    of Y_t's `neighbours` nearest rows, and a is that to all other X rows. Shared options are
-    described in `whichway.indices`.
+    of Y_t's `neighbours` nearest rows, and a is that to all other X rows.
+
+    Parameters
+    ----------
+    neighbours
+        How many nearest rows are taken.
+    x, y, m, tau, theiler, exclude, standardise, seed, direction
+        As in `whichway.indices`.
+
+    Returns
+    -------
+    Result
+        `xy` and `yx` as a log ratio.
+
+    References
+    ----------
+    Arnhold et al. (1999), Physica D.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> x, y = ww.systems.henon_uni(1000, 0.6)  # x drives y
+    >>> ww.indices.si1(x, y, m=2).net > 0
+    True
     """
 
     def terms(states: Array, _: Array, crossed: Array, kept: Array | slice) -> Array:
@@ -72,7 +94,30 @@ def si2(
     """The similarity index E of Bhattacharya et al. (2003).
 
     The mean of b / c, with c as in `si1`. For R `neighbours`, b is the mean squared distance from
-    X_t to its own neighbours R + 1 to 2R. Shared options are described in `whichway.indices`.
+    X_t to its own neighbours R + 1 to 2R.
+
+    Parameters
+    ----------
+    neighbours
+        How many nearest rows are taken.
+    x, y, m, tau, theiler, exclude, standardise, seed, direction
+        As in `whichway.indices`.
+
+    Returns
+    -------
+    Result
+        `xy` and `yx` as a ratio, with no unit.
+
+    References
+    ----------
+    Bhattacharya et al. (2003), IEEE Transactions on Systems, Man, and Cybernetics B.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> x, y = ww.systems.henon_uni(1000, 0.6)  # x drives y
+    >>> ww.indices.si2(x, y, m=2).net > 0
+    True
     """
 
     def terms(_: Array, outer: Array, crossed: Array, kept: Array | slice) -> Array:

@@ -63,6 +63,31 @@ def significance(
         that every surrogate is measured on the rows of the estimate.
     seed
         Fixes the surrogates, and is passed to the index if it takes one.
+    index
+        Any function of `(x, y)` that returns a `Result` or `(xy, yx)`.
+    min_shift, block, period
+        In steps; see `method`.
+    **options
+        Passed to the index.
+    x, y, direction
+        As in `whichway.indices`.
+
+    Returns
+    -------
+    Significance
+        For `xy` and `yx`: the `value` and the surrogates' `null`, in the units of the index, and `p`.
+
+    References
+    ----------
+    Theiler et al. (1992), Physica D.
+    Schreiber and Schmitz (1996), Physical Review Letters.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> x, y = ww.systems.henon_uni(1000, 0.3)  # x drives y
+    >>> ww.significance(ww.indices.te_ksg, x, y, m=2).xy.p
+    0.005
     """
     checks.choice("direction", direction, ("both", "xy", "yx"))
     checks.whole("seed", seed, 0, 2**32 - 1)

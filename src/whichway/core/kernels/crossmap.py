@@ -116,9 +116,11 @@ def with_libraries(
 
 
 @kernel
-def list_neighbours(metric: SquaredEuclidean, library: Library, n: int, theiler: int) -> Array:
-    """For each leaf, the squares and the places of its points' nearest neighbours, in order."""
-    listed, stack = np.zeros((n // WIDTH + 1, 2, LISTED, WIDTH)), np.empty(STACK_SIZE, np.int64)
+def list_neighbours(
+    metric: SquaredEuclidean, library: Library, n: int, theiler: int, k: int
+) -> Array:
+    """For each leaf, the squares and the places of its points' k nearest neighbours, in order."""
+    listed, stack = np.zeros((n // WIDTH + 1, 2, k, WIDTH)), np.empty(STACK_SIZE, np.int64)
     (points, times, _, _), places = library, np.arange(float(len(library[1])))
     for start in range(0, n, WIDTH):
         squares, found = listed[start // WIDTH, 0], listed[start // WIDTH, 1]
@@ -126,6 +128,17 @@ def list_neighbours(metric: SquaredEuclidean, library: Library, n: int, theiler:
             metric, points, times, start, library, theiler, True, stack, squares, places, found
         )
     return listed
+
+
+@kernel
+def guess_again(listed: Array, truth: Array, k: int, out: Array) -> None:
+    """As `guess`, from the last k of the neighbours that are `listed`."""
+    values, skip = np.empty((k, WIDTH)), listed.shape[2] - k
+    for leaf in range(len(listed)):
+        for j in range(k):
+            for i in range(WIDTH):
+                values[j, i] = truth[np.uintp(listed[leaf, 1, skip + j, i])]
+        store(out, leaf * WIDTH, _weigh(listed[leaf, 0, skip:], values, k))
 
 
 @kernel
