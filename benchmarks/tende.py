@@ -4,8 +4,8 @@ import time
 from importlib.util import find_spec
 
 import whichway as ww
-from benchmarks.grid import fresh_process, peak_gigabytes
-from benchmarks.timing import duration, header, row
+from benchmarks.grid import peak_gigabytes
+from benchmarks.timing import duration, fresh_process, header, row
 from whichway.systems import linear, redundant, rotated, stacked, threshold
 
 CASES = {

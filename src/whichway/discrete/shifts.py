@@ -86,7 +86,9 @@ def shift_test(
     ----------
     shifts
         How many steps to roll the source by, for each surrogate.
-    source, target, target_history, source_history, source_lag, condition, condition_history, condition_lag
+    source, target, target_history, source_history, source_lag
+        As in `transfer_entropy`.
+    condition, condition_history, condition_lag
         As in `transfer_entropy`.
 
     Returns

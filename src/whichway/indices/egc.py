@@ -70,7 +70,7 @@ def egc(
     --------
     >>> import whichway as ww
     >>> x, y = ww.systems.henon_uni(1000, 0.4)  # x drives y
-    >>> ww.indices.egc(x, y, m=2).net > 0
+    >>> ww.indices.egc(x, y, m=2, radius=1.0).xy > 0
     True
     """
     pair = Bivariate(x, y, standardise, seed, direction)

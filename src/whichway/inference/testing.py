@@ -75,7 +75,7 @@ def significance(
     Returns
     -------
     Significance
-        For `xy` and `yx`: the `value` and the surrogates' `null`, in the units of the index, and `p`.
+        For `xy` and `yx`: `p`, and the `value` and its `null` in the units of the index.
 
     References
     ----------
