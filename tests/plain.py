@@ -63,10 +63,11 @@ def ksg(a, b, given, times, k=4, margin=0.0, theiler=0):
     return digamma(k) + term(*given) - term(a, *given) - term(b, *given)
 
 
-def ctir(x, y, max_lag):
+def ctir(x, y, max_lag, **options):
     def information(a, b, *given):
         kept = ~np.isnan([a, b, *given]).any(axis=0)
-        return ksg(a[kept], b[kept], [c[kept] for c in given], np.flatnonzero(kept)).mean()
+        given = [c[kept] for c in given]
+        return ksg(a[kept], b[kept], given, np.flatnonzero(kept), **options).mean()
 
     return np.mean(
         [

@@ -97,8 +97,10 @@ def test_te_ksg_with_vectors_and_a_condition():
     check(result, (x, y), lambda x, y: plain.ksg(y[1:], x[:-1], [y[:-1], z[:-1]], times).mean())
 
 
-def test_ctir(pair):
-    check(indices.ctir(*pair, max_lag=3, jitter=0, **RAW), pair, lambda x, y: plain.ctir(x, y, 3))
+@pytest.mark.parametrize("options", [{}, {"theiler": 5, "k": 6}])
+def test_ctir(pair, options):
+    result = indices.ctir(*pair, max_lag=3, jitter=0, **options, **RAW)
+    check(result, pair, lambda x, y: plain.ctir(x, y, 3, **options))
 
 
 @pytest.mark.parametrize(("m", "tau"), SHAPES)

@@ -30,6 +30,7 @@ from whichway.core.kernels.metrics import (
 from whichway.core.kernels.tree import Tree, fit_box
 from whichway.core.parallel import spread
 
+_METRIC = SquaredEuclidean()
 _STARTS = 10
 _MOST_STEPS = 300
 # Lloyd's algorithm stops when the centres' squared movement is this share of an axis' variance.
@@ -60,7 +61,7 @@ def _best_start(
     """`grouped` holds the same points as `points`, in an order that keeps near ones together."""
 
     def start(chance: Array) -> tuple[float, Array]:
-        centres = _scatter(SquaredEuclidean(), points, size, chance)
+        centres = _scatter(points, size, chance)
         return _settle(grouped, size, centres, tolerance), centres
 
     found = spread(start, chances, rows=size * chances.shape[1] // _STARTS)
@@ -72,7 +73,7 @@ def _settle(points: Array, size: int, centres: Array, tolerance: float) -> float
     steps = _WORK_FOR_A_CALL // (size * centres.size) + 1
     for done in range(0, _MOST_STEPS, steps):
         most = min(steps, _MOST_STEPS - done)
-        inertia, moved = _lloyd(SquaredEuclidean(), points, size, centres, tolerance, most)
+        inertia, moved = _lloyd(points, size, centres, tolerance, most)
         if moved <= tolerance:
             break
     return inertia
@@ -106,7 +107,7 @@ def _pick(weights: Array, size: int, by_lane: Lanes, chance: float) -> int:
 
 
 @kernel
-def _scatter(metric: SquaredEuclidean, points: Array, size: int, chances: Array) -> Array:
+def _scatter(points: Array, size: int, chances: Array) -> Array:
     """Add centres one by one, each the best of a few points drawn by their squared distance."""
     axes = len(points)
     centres, squares = np.empty((axes, len(chances))), np.empty(points.shape[1])
@@ -118,7 +119,7 @@ def _scatter(metric: SquaredEuclidean, points: Array, size: int, chances: Array)
         for trial in range(chances.shape[1] if centre else 0):
             row, inertia = _pick(squares, size, by_lane, chances[centre, trial]), splat(0.0)
             for j in range(0, size, WIDTH):
-                square = distances(metric, points, j, points, row, axes)
+                square = distances(_METRIC, points, j, points, row, axes)
                 inertia = inertia + least(square, load(squares, j))
             if total(inertia) < lowest_inertia:
                 chosen, lowest_inertia = row, total(inertia)
@@ -126,7 +127,7 @@ def _scatter(metric: SquaredEuclidean, points: Array, size: int, chances: Array)
             centres[axis, centre] = points[axis, chosen]
         by_lane = splat(0.0)
         for j in range(0, size, WIDTH):
-            square = least(distances(metric, points, j, points, chosen, axes), load(squares, j))
+            square = least(distances(_METRIC, points, j, points, chosen, axes), load(squares, j))
             store(squares, j, square)
             by_lane = by_lane + square
     return centres
@@ -134,7 +135,7 @@ def _scatter(metric: SquaredEuclidean, points: Array, size: int, chances: Array)
 
 @kernel
 def _lloyd(
-    metric: SquaredEuclidean, points: Array, size: int, centres: Array, tolerance: float, steps: int
+    points: Array, size: int, centres: Array, tolerance: float, steps: int
 ) -> tuple[float, float]:
     """Move `centres`, and return the inertia and their last move. An empty cluster stays put."""
     axes, clusters = centres.shape
@@ -151,8 +152,8 @@ def _lloyd(
         sums, counts, squares = np.zeros((axes, clusters)), np.zeros(clusters), splat(0.0)
         for start in range(0, size, WIDTH):
             nearest, label = splat(np.inf), splat(0.0)
-            for i in range(_contenders(metric, numbered, clusters, boxes, start // WIDTH, listed)):
-                square = distances(metric, points, start, centres, int(listed[i]), axes)
+            for i in range(_contenders(_METRIC, numbered, clusters, boxes, start // WIDTH, listed)):
+                square = distances(_METRIC, points, start, centres, int(listed[i]), axes)
                 label = where(square < nearest, listed[i], label)
                 nearest = least(square, nearest)
             real = first(size - start)

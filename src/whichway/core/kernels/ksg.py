@@ -43,8 +43,7 @@ class Ksg:
         spaces = [given, range(given.stop), range(given.start, tree.axes)]
         counts = _count(tree, spaces, radii, axes)
         if times is not None and self.theiler:
-            by_row, points = tree.restore(radii), tree.points[:-1, : tree.size]
-            points = np.array([tree.restore(line) for line in points])
+            by_row, points = tree.restore(radii), tree.restore(tree.points[:-1, : tree.size])
             for count, space in zip(counts, spaces, strict=True):
                 own = points[space.start : space.stop]
                 near, _ = sum_in_window(Chebyshev(), own, by_row, by_row, times, self.theiler)
@@ -60,11 +59,8 @@ def _count(tree: Tree, spaces: list[range], radii: Array, axes: Axes) -> list[Ar
     shared = axes(given.start)
     strips = shared.strips(points[given.start], radii)
     if tree.axes == 2:
-        return [
-            np.full(tree.size, tree.size, np.int32),
-            strips[2],
-            axes(0).strips(points[0], radii)[2],
-        ]
+        before = axes(0).strips(points[0], radii)
+        return [np.full(tree.size, tree.size, np.int32), before[2], strips[2]]
     if tree.axes > 3 and strips[2].sum() <= _LONGEST_STRIPS * len(given) * tree.size:
         ranks = shared.ranks.take(tree.rows)
         return list(count_in_strips(points[:-1], radii, ranks, strips, given))

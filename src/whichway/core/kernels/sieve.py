@@ -37,7 +37,7 @@ MOST_CAUGHT = 1024
 LOST = 1 << 20
 """Added to the number caught by a leaf that was given up before the last level."""
 
-_MOST_AXES = 4
+_MOST_AXES, _FEWEST_POINTS = 4, 400
 # An entry of the list is a leaf's number in the batch, and then a block or a point.
 _SHIFT = 26
 _ENTRY = (1 << _SHIFT) - 1
@@ -47,7 +47,7 @@ _SEEDS = _ROOM - BATCH
 
 def suits(tree: Tree) -> bool:
     """Whether sifting is quicker than walking."""
-    return tree.axes <= _MOST_AXES and tree.size < _ENTRY - WIDTH
+    return tree.axes <= _MOST_AXES and _FEWEST_POINTS <= tree.size < _ENTRY - WIDTH
 
 
 def sift(tree: Tree, work: Callable[..., int], lines: int, *given: Any) -> list[int]:

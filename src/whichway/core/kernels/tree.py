@@ -85,8 +85,8 @@ class Tree:
 
     def restore(self, values: Array) -> Array:
         """Put `values`, one for each point in tree order, into the order of the rows."""
-        out = np.empty_like(values)
-        out[self.rows] = values
+        out = np.empty(values.shape, values.dtype)
+        out.T[self.rows] = values.T
         return out
 
     def in_parts(self, work: Callable[[int, int], Value], size: int = 8192) -> list[Value]:
