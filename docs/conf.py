@@ -19,7 +19,8 @@ default_role = "py:obj"
 autodoc_default_options = {"members": True, "member-order": "bysource"}
 autodoc_typehints = "none"
 napoleon_google_docstring = False
-napoleon_use_ivar = True
+# With these, names that share an entry stay together.
+napoleon_custom_sections = [("Attributes", "params_style")]
 napoleon_use_param = napoleon_use_rtype = False
 toc_object_entries_show_parents = "hide"
 

@@ -28,7 +28,12 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("source-read", _complete)
     # Any page may rest on the library's code, whose changes Sphinx does not see.
     app.connect("env-get-outdated", lambda app, env, *_: env.found_docs)
+    app.connect("autodoc-skip-member", _skip_bare_field)
     return {"parallel_read_safe": True}
+
+
+def _skip_bare_field(app: Sphinx, what: str, name: str, member: object, *_: object) -> bool | None:
+    return str(member.__doc__).startswith("Alias for field number") or None
 
 
 def _complete(app: Sphinx, name: str, source: list[str]) -> None:

@@ -22,7 +22,7 @@ _ALIKE = "it predicts, but cannot be told from "
 
 
 class Row(NamedTuple):
-    """One directed pair. docs/analysis.md describes the columns."""
+    """One directed pair. `Analysis.network` describes the columns."""
 
     source: Name
     target: Name

@@ -97,7 +97,29 @@ class Analysis:
     same_step
         The pairs that move together within one step.
     network
-        One row for each directed pair, with its delay, sign, effect and p-value.
+        One row for each directed pair, with these columns beside `source` and `target`:
+
+        link, p, p_adjusted
+            Whether it is claimed; its p over all delays, terms and methods; and that corrected for
+            all pairs.
+        delay
+            The first at which the source clearly acts, in rows.
+        form
+            "linear", "curved", "interaction" (it depends on another value), or "distribution" (it
+            moves the spread or the shape).
+        sign
+            +1 or −1 if the link is monotone, and otherwise 0.
+        effect, low, high, effect_unit
+            The target's change for one unit of the source at that delay, with all else held, and a
+            95% interval. For a monotone curve it is the average slope. With logarithms it is % per
+            %.
+        strength
+            The information that the source adds, in nats. For a Gaussian link it is the transfer
+            entropy.
+        same_step, partial_correlation, p_same_step
+            The pair's dependence within one step, with its corrected p.
+        via, note
+            The path of an indirect pair; why a pair was not tested, or was discounted.
     table
         One row for each directed pair and each index, with the numbers of its `Scan`, and
         `null_mean`, `null_sd`, `link` and `verdict`.
