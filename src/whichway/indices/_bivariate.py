@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from itertools import accumulate, compress
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -72,9 +72,9 @@ class Bivariate:
     def once(self, channel: int, key: Hashable, work: Callable[[], Value]) -> Value:
         """The value of `work`, which depends on that channel's series and on `key` alone."""
         key = channel in self.x, key
-        if key not in self._known:
-            self._known[key] = work()
-        return cast(Value, self._known[key])
+        found: Value = self._known[key] if key in self._known else work()
+        self._known[key] = found
+        return found
 
     def repeats(self, channel: int) -> bool:
         """Whether this channel will meet one surrogate of x after another."""

@@ -86,7 +86,7 @@ def test_every_way_of_counting_gives_the_same(draw, given, after, monkeypatch):
     np.testing.assert_array_equal(*results)
 
 
-@pytest.mark.parametrize("size", [5, 16, 17, 33, 257, 4100, 70_000])
+@pytest.mark.parametrize("size", [5, 16, 17, 33, 300, 1025, 4100, 70_000])
 @pytest.mark.parametrize("axes", [2, 3])
 def test_a_presorted_tree_and_the_sieve_agree_with_a_walk(draw, size, axes):
     points = draw(axes, size)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from whichway.core.arrays import Array
-from whichway.core.compiled import inline, kernel
+from whichway.core.compiled import inline, kernel, signed
 from whichway.core.kernels.lanes import (
     WIDTH,
     Lanes,
@@ -28,7 +28,7 @@ from whichway.core.kernels.metrics import (
     nearest_corner,
 )
 from whichway.core.kernels.tree import Tree, fit_box
-from whichway.core.parallel import spread
+from whichway.core.parallel import ALWAYS, spread
 
 _METRIC = SquaredEuclidean()
 _STARTS = 10
@@ -59,24 +59,31 @@ def _best_start(
     points: Array, grouped: Array, size: int, chances: Array, tolerance: float
 ) -> Array:
     """`grouped` holds the same points as `points`, in an order that keeps near ones together."""
-
-    def start(chance: Array) -> tuple[float, Array]:
-        centres = _scatter(points, size, chance)
-        return _settle(grouped, size, centres, tolerance), centres
-
-    found = spread(start, chances, rows=size * chances.shape[1] // _STARTS)
+    work = size * chances.shape[1] // _STARTS
+    groups = np.split(chances, _STARTS) if work >= ALWAYS else [chances]
+    found = spread(lambda group: _try(points, grouped, size, group, tolerance), groups, rows=work)
     return min(found, key=lambda one: one[0])[1]
 
 
-def _settle(points: Array, size: int, centres: Array, tolerance: float) -> float:
-    """Move `centres` until they settle, and return the inertia. No one call is long."""
+@kernel
+def _try(
+    points: Array, grouped: Array, size: int, chances: Array, tolerance: float
+) -> tuple[float, Array]:
+    best, lowest_inertia = np.empty((len(points), chances.shape[1])), np.inf
+    for start in range(len(chances)):
+        centres = _scatter(points, size, chances[start])
+        inertia, _ = _lloyd(grouped, size, centres, tolerance, signed(_MOST_STEPS))
+        if inertia < lowest_inertia:
+            best, lowest_inertia = centres, inertia
+    return lowest_inertia, best
+
+
+def _settle(points: Array, size: int, centres: Array, tolerance: float) -> None:
+    """Move `centres` until they settle, in calls short enough to be interrupted."""
     steps = _WORK_FOR_A_CALL // (size * centres.size) + 1
     for done in range(0, _MOST_STEPS, steps):
-        most = min(steps, _MOST_STEPS - done)
-        inertia, moved = _lloyd(points, size, centres, tolerance, most)
-        if moved <= tolerance:
-            break
-    return inertia
+        if _lloyd(points, size, centres, tolerance, min(steps, _MOST_STEPS - done))[1] <= tolerance:
+            return
 
 
 @inline

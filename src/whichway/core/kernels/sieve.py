@@ -37,7 +37,7 @@ MOST_CAUGHT = 1024
 LOST = 1 << 20
 """Added to the number caught by a leaf that was given up before the last level."""
 
-_MOST_AXES, _FEWEST_POINTS = 4, 400
+_MOST_AXES, _FEWEST_POINTS = 4, 300
 # An entry of the list is a leaf's number in the batch, and then a block or a point.
 _SHIFT = 26
 _ENTRY = (1 << _SHIFT) - 1
