@@ -23,6 +23,8 @@ from whichway.core.kernels.lanes import (
     padded,
     splat,
     store,
+    tally,
+    total,
     where,
 )
 from whichway.core.kernels.metrics import (
@@ -30,10 +32,11 @@ from whichway.core.kernels.metrics import (
     distances,
     farthest_corner,
     nearest_corner,
-    within_reach,
 )
 from whichway.core.kernels.sifted import sums_sifted
 from whichway.core.kernels.tree import RIGHT, STACK_SIZE, START, STOP, Tree, children, next_leaf
+
+_FEW_QUERIES = 10
 
 
 @kernel
@@ -65,9 +68,9 @@ def sum_within(tree: Tree, metric: Metric, radii: Array, values: Array) -> Array
     if sieve.suits(tree) and np.count_nonzero(pairs) <= len(pairs) // 16:
         left = sieve.sift(tree, sums_sifted, 0, metric, padded(radii), padded(values), out)
     if left != []:
-        running = np.zeros((2, tree.size + 1))
-        running[0, :-1] = values
-        np.cumsum(values, out=running[1, 1:])
+        running = np.zeros((2, tree.size + WIDTH))
+        running[0, : tree.size] = values
+        np.cumsum(values, out=running[1, 1 : tree.size + 1])
         walk = partial(_count, metric, tree.points, tree.boxes, tree.nodes, radii, np.inf, running)
         if left is None:
             tree.in_parts(lambda start, stop: walk(start, stop, out))
@@ -117,13 +120,22 @@ def _count(
                     depth += 1
                     continue
                 reach = where(asking, radius, 0.0)
-                useful = within_reach(metric, points, start, reach, bits(asking), points, low, axes)
-                while useful:
-                    j, useful = low + lowest_bit(useful), useful & useful - 1
+                # If few queries have come this far, each meets all the leaf's points at once.
+                few = bits(asking) if tally(asking) <= _FEW_QUERIES else 0
+                for j in range(low, low if few else high):
                     inside = distances(metric, points, start, points, j, axes) < reach
                     counts = where(inside, counts + 1.0, counts)
                     if values is not None:
-                        sums = where(inside, sums + values[0, min(j, high - 1)], sums)
+                        sums = where(inside, sums + values[0, j], sums)
+                while few:
+                    query, own = lowest_bit(few), from_bits(few & -few)
+                    inside = (
+                        distances(metric, points, low, points, start + query, axes) < buffer[query]
+                    )
+                    counts, few = where(own, counts + tally(inside), counts), few & few - 1
+                    if values is not None:
+                        found = total(where(inside, load(values, (0, low)), 0.0))
+                        sums = where(own, sums + found, sums)
                 break
         store(out, (0, start), counts)
         if values is not None:
