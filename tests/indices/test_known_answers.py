@@ -116,3 +116,8 @@ def test_ccm_agrees_with_redm():
     assert (curve.xy[-1], curve.yx[-1]) == pytest.approx((0.207855, -0.058974), abs=1e-6)
     # Theirs is a mean of other random libraries.
     np.testing.assert_allclose([curve.xy[:-1], curve.yx[:-1]], theirs.values.T[1:], atol=0.03)
+
+
+def test_te_kernel_with_boxes_whose_counts_multiply_beyond_32_bits():
+    x, y = np.random.default_rng(0).normal(size=(2, 60_000))
+    assert ww.indices.te_kernel(x, y, radius=100.0, direction="xy").xy == 0

@@ -27,12 +27,20 @@ class Rows:
 
     Column c of the candidate row i is `channels[taps[c, 0], taps[c, 1] + i]`, and `keep[i]` says
     whether that row is complete. Its t is `back + i`. `blocks` holds each block's columns.
+    Without `gaps`, the channels are known to hold no NaN.
     """
 
-    def __init__(self, channels: Array, blocks: Sequence[Block], ends: Array) -> None:
+    def __init__(
+        self, channels: Array, blocks: Sequence[Block], ends: Array, gaps: bool = True
+    ) -> None:
         self.channels, self.ends = channels, ends
-        self.taps, self.back, self.blocks = _layout(*[(c, tuple(at)) for c, at in blocks])
-        self.keep, self.n = complete(channels, self.taps, ends)
+        self.taps, self.back, span, self.blocks = _layout(*[(c, tuple(at)) for c, at in blocks])
+        if gaps or len(ends) > 1:
+            self.keep, self.n = complete(channels, self.taps, ends)
+        else:
+            self.n = max(channels.shape[1] - span, 0)
+            self.keep = np.empty(self.n, np.bool_)
+            self.keep.fill(True)
 
     @cached_property
     def columns(self) -> Array:
@@ -79,14 +87,15 @@ def trial_of(samples: Array, ends: Array) -> Array:
 
 
 @lru_cache(maxsize=256)
-def _layout(*blocks: Block) -> tuple[Array, int, list[range]]:
+def _layout(*blocks: Block) -> tuple[Array, int, int, list[range]]:
     taps: list[tuple[int, int]] = []
     spans = []
     for channels, offsets in blocks:
         spans.append(range(len(taps), len(taps) + len(channels) * len(offsets)))
         taps += [(channel, offset) for offset in offsets for channel in channels]
     back = -min(offset for _, offset in taps)
-    return np.array([(channel, offset + back) for channel, offset in taps]), back, spans
+    span = back + max(offset for _, offset in taps)
+    return np.array([(channel, offset + back) for channel, offset in taps]), back, span, spans
 
 
 @kernel

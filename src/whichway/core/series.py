@@ -123,26 +123,26 @@ def _scale(
     for channel in range(len(values)):
         line = values[channel]
         low, high, count = np.inf, -np.inf, 0
-        for value in line:
+        for t in range(len(line)):
+            value = line[t]
             low, high = value if value < low else low, value if value > high else high
             count += value == value
-        size = max(-low, high, 0.0)
-        largest = max(largest, size)
-        if not (standardise or spread_wanted):
-            for t in range(len(line)):
-                out[channel, t] = line[t]
-            continue
+        size = (-low if -low > high else high) if count else 0.0
+        largest = size if size > largest else largest
         # Working in units of the largest value keeps squares in range.
         unit = 1 / size if size > 1e-300 else 1.0
         mean = square = 0.0
-        for value in line:
+        summed = len(line) if standardise or spread_wanted else 0
+        for t in range(summed):
+            value = line[t]
             mean += value * unit if value == value else 0.0
         mean /= count
-        for value in line:
-            square += (value * unit - mean) ** 2 if value == value else 0.0
+        for t in range(summed):
+            apart = line[t] * unit - mean
+            square += apart * apart if apart == apart else 0.0
         deviation = np.sqrt(square / count) if low < high else 0.0
         factor = 1 / deviation if deviation else 0.0
-        spreads[channel] = np.sign(deviation) if standardise else deviation / unit
+        spreads[channel] = (1.0 if deviation else 0.0) if standardise else deviation / unit
         for t in range(len(line)):
             out[channel, t] = (line[t] * unit - mean) * factor if standardise else line[t]
     return largest

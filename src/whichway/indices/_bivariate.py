@@ -1,5 +1,6 @@
 """What every index does first and last: check two series, and go through both directions."""
 
+import math
 from collections.abc import Callable, Hashable, Sequence
 from itertools import accumulate, compress
 from typing import Any, TypeAlias, TypeVar
@@ -64,6 +65,7 @@ class Bivariate:
             return prepare(name, read[name][0], *self._scaling, self.values(spans[name]))
 
         self._flat = spread(fill, read, rows=self.length // 8)[:2]
+        self._gaps = bool(self.length) and math.isnan(np.minimum.reduce(self.channels, None))
 
     def values(self, series: range) -> Array:
         """The channels of `x`, `y` or `condition`."""
@@ -82,7 +84,7 @@ class Bivariate:
 
     def embed(self, *blocks: Block) -> Rows:
         """The complete rows of any blocks."""
-        return Rows(self.channels, blocks, self.ends)
+        return Rows(self.channels, blocks, self.ends, self._gaps)
 
     def rows(self, lags: Lags, source: range, target: range) -> Rows:
         """The embedding for source → target."""

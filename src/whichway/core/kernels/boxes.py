@@ -49,6 +49,8 @@ class Boxes:
             given = tree.points, tree.boxes, tree.nodes, tree.arrange(radii, 0.0)
             tree.in_parts(lambda start, stop: _count(*given, start, stop, out), 2048)
             counts = tree.restore(out[: tree.size]).astype(np.intp)
+        # Products of counts outgrow 32 bits.
+        counts = counts.astype(np.intp, copy=False)
         if not self._theiler:
             return counts
         near = np.empty(len(counts) + WIDTH)

@@ -61,7 +61,8 @@ def sift(tree: Tree, work: Callable[..., int], lines: int, *given: Any) -> list[
     levels = (depth + 3) // 4
     blocks = (WIDTH ** (levels - 1) - 1) // (WIDTH - 1) + ((1 << depth) + WIDTH - 1) // WIDTH
     wide, starts = aligned((blocks * tree.axes * 2, WIDTH)), np.empty(blocks * WIDTH + 1, np.intp)
-    _widen(tree.boxes, tree.nodes, levels, 4 * levels - depth, wide, starts)
+    paths = np.empty((len(tree.nodes), 2), np.intp)
+    _widen(tree.boxes, tree.nodes, levels, 4 * levels - depth, paths, wide, starts)
     # The length of a tuple is known when compiling, so loops over the axes unroll.
     sieve = (0,) * tree.axes, tree.points, tree.size, wide, starts, levels
 
@@ -76,13 +77,13 @@ def sift(tree: Tree, work: Callable[..., int], lines: int, *given: Any) -> list[
 
 @kernel
 def _widen(
-    boxes: Array, nodes: Array, levels: int, unused: int, wide: Array, starts: Array
+    boxes: Array, nodes: Array, levels: int, unused: int, paths: Array, wide: Array, starts: Array
 ) -> None:
     """Take every fourth level of the tree, with each block's sixteen boxes side by side.
 
     Box i of block b is itself block 16b + i + 1 or, on the last level, the leaf with that `starts`.
     """
-    axes, paths = boxes.shape[1], np.empty((len(nodes), 2), np.intp)
+    axes = boxes.shape[1]
     for line in range(len(wide)):
         store(wide, (line, 0), -np.inf if line % 2 else np.inf)
     paths[0, 0], paths[0, 1] = 1 << unused, unused
