@@ -1,4 +1,5 @@
 import threading
+import time
 
 import pytest
 
@@ -34,3 +35,30 @@ def test_one_thread_means_the_caller():
 def test_an_error_reaches_the_caller():
     with pytest.raises(ZeroDivisionError):
         spread(lambda i: spread(lambda j: 1 / j, range(3), rows=MANY), range(3), rows=MANY)
+
+
+def test_an_interrupt_stops_the_other_threads():
+    begun, ended, done = threading.Event(), threading.Event(), []
+
+    def step(number):
+        begun.set()
+        done.append(number)
+        time.sleep(0.005)
+
+    def work(interrupted):
+        if interrupted:
+            begun.wait(10)
+            raise KeyboardInterrupt
+        try:
+            spread(step, range(2000), rows=10**6)
+        finally:
+            ended.set()
+
+    before = ww.set_threads(2)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            spread(work, [True, False], rows=10**6)
+        assert ended.wait(60)
+        assert 0 < len(done) < 2000
+    finally:
+        ww.set_threads(before)

@@ -4,7 +4,7 @@ import functools
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple, TypeVar
 
@@ -77,7 +77,12 @@ def one_blas_thread() -> Iterator[None]:
 class _Task(NamedTuple):
     call: Callable[[], Any]
     outcome: Future[Any]
-    depth: int
+    runs: tuple[threading.Event, ...]
+    """One for its own `run` and each around that, set when its caller has stopped waiting."""
+
+    @property
+    def depth(self) -> int:
+        return len(self.runs)
 
 
 class _Team:
@@ -94,8 +99,8 @@ class _Team:
             threading.Thread(target=self._serve, name="whichway", daemon=True).start()
 
     def run(self, calls: list[Callable[[], Value]]) -> list[Value]:
-        depth = getattr(self._own, "depth", 0) + 1
-        tasks = [_Task(call, Future(), depth) for call in calls]
+        runs = (*getattr(self._own, "runs", ()), threading.Event())
+        tasks = [_Task(call, Future(), runs) for call in calls]
         with self._changed:
             self._queue.update(dict.fromkeys(reversed(tasks), True))
             self._changed.notify_all()
@@ -104,6 +109,7 @@ class _Team:
                 self._do(task)
             return [self._wait(task) for task in tasks]
         finally:
+            runs[-1].set()
             with self._changed:
                 for task in tasks:
                     self._queue.pop(task, False)
@@ -133,15 +139,18 @@ class _Team:
         with self._changed:
             if not self._queue.pop(task, False):
                 return
-        outer, self._own.depth = getattr(self._own, "depth", 0), task.depth
+        outer, self._own.runs = getattr(self._own, "runs", ()), task.runs
         try:
+            # After Ctrl-C or an error, the other threads give up too.
+            if any(run.is_set() for run in task.runs):
+                raise CancelledError
             task.outcome.set_result(task.call())
         except BaseException as error:
             task.outcome.set_exception(error)
             if not isinstance(error, Exception):
                 raise
         finally:
-            self._own.depth = outer
+            self._own.runs = outer
             with self._changed:
                 self._changed.notify_all()
 

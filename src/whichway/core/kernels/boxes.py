@@ -47,7 +47,7 @@ class Boxes:
             tree = Tree(points)
             out = np.empty(tree.size + WIDTH)
             given = tree.points, tree.boxes, tree.nodes, tree.arrange(radii, 0.0)
-            tree.in_parts(lambda start, stop: _count(*given, start, stop, out), 2048)
+            tree.in_parts(lambda start, stop: _count(*given, start, stop, out), 512)
             counts = tree.restore(out[: tree.size]).astype(np.intp)
         # Products of counts outgrow 32 bits.
         counts = counts.astype(np.intp, copy=False)
