@@ -50,15 +50,11 @@ def test_an_interrupt_stops_the_other_threads():
             begun.wait(10)
             raise KeyboardInterrupt
         try:
-            spread(step, range(2000), rows=10**6)
+            spread(step, range(2000), rows=MANY)
         finally:
             ended.set()
 
-    before = ww.set_threads(2)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            spread(work, [True, False], rows=10**6)
-        assert ended.wait(60)
-        assert 0 < len(done) < 2000
-    finally:
-        ww.set_threads(before)
+    with pytest.raises(KeyboardInterrupt):
+        spread(work, [True, False], rows=MANY)
+    assert ended.wait(60)
+    assert 0 < len(done) < 2000

@@ -1,5 +1,9 @@
 """Nonlinear Granger causality: one global fit on radial basis features."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
 import numpy as np
 
 from whichway.core import checks
@@ -8,6 +12,7 @@ from whichway.core.embedding import FUTURE, SOURCE, SOURCE_FUTURE, TARGET, Lags
 from whichway.core.kernels.kmeans import kmeans
 from whichway.core.kernels.radial import feature_products
 from whichway.core.kernels.regression import residuals
+from whichway.core.kernels.tree import Tree
 from whichway.core.parallel import spread
 from whichway.core.results import Direction, Estimate, Result, need_rows
 from whichway.core.series import SeriesLike
@@ -80,7 +85,7 @@ def nlgc(
         rows = pair.rows(lags, source, target)
         need_rows(rows.n, 2 * centres + 2)
         pasts = [rows.block(TARGET), rows.block(SOURCE)]
-        if np.array_equal(pasts[0], pasts[1]):
+        if np.array_equal(pasts[0][:, :16], pasts[1][:, :16]) and np.array_equal(*pasts):
             return [Estimate(0.0, rows.n)] * 2
 
         def place(own: int) -> Array:
@@ -88,9 +93,15 @@ def nlgc(
             key = channel, offsets, rows.pattern, len(rows.keep), rows.back
             return pair.once(channel, key, lambda: kmeans(pasts[own], centres, seed))
 
-        placed = spread(place, range(2), rows=rows.n)
-        futures = np.concatenate([rows.block(FUTURE), rows.block(SOURCE_FUTURE)])
-        gram = feature_products(pasts, placed, width, futures - futures.mean(axis=1, keepdims=True))
+        def lay_out() -> tuple[Tree, Array]:
+            tree = Tree(rows.block(TARGET, SOURCE))
+            futures = tree.arrange(np.concatenate([rows.block(FUTURE), rows.block(SOURCE_FUTURE)]))
+            futures -= np.array([[rows.block(FUTURE).mean()], [rows.block(SOURCE_FUTURE).mean()]])
+            return tree, futures
+
+        tasks: list[Callable[[], Any]] = [partial(place, 0), partial(place, 1), lay_out]
+        *placed, (tree, futures) = spread(lambda task: task(), tasks, rows=rows.n)
+        gram = feature_products(tree, placed, width, futures)
         features = [range(1, 1 + centres), range(1 + centres, 1 + 2 * centres)]
 
         def gain(own: int) -> Estimate:

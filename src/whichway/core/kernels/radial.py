@@ -15,15 +15,14 @@ _CUTOFF = 40.0
 _BATCH = 8 * WIDTH
 
 
-def feature_products(
-    pasts: list[Array], centres: list[Array], width: float, others: Array
-) -> Array:
-    """The lower triangle of inner products of: 1, each of two pasts' features, and `others`."""
-    tree = Tree(np.concatenate(pasts))
-    split, arranged = len(pasts[0]), tree.arrange(others)
-    given = tree.points, split, tree.boxes, tree.nodes, centres[0], centres[1], arranged
+def feature_products(tree: Tree, centres: list[Array], width: float, others: Array) -> Array:
+    """The lower triangle of inner products of: 1, each of two pasts' features, and `others`.
+
+    The tree holds both pasts, one after the other, and `others` are arranged in its order.
+    """
+    given = tree.points, len(centres[0]), tree.boxes, tree.nodes, centres[0], centres[1], others
     rate = 0.5 / width**2
-    parts = tree.in_parts(lambda *span: _products(SquaredEuclidean(), *given, rate, *span), 16384)
+    parts = tree.in_parts(lambda *span: _products(SquaredEuclidean(), *given, rate, *span))
     return sum(parts[1:], parts[0])
 
 

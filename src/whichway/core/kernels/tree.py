@@ -92,7 +92,7 @@ class Tree:
     def in_parts(self, work: Callable[[int, int], Value], size: int = 0) -> list[Value]:
         """Run `work(start, stop)` on successive stretches of whole leaves, about `size` long."""
         # In many dimensions a query is so slow that a long stretch would keep Ctrl-C waiting.
-        size = size or (8192 if self.axes < 4 else 512)
+        size = size or (8192 if self.axes <= 4 else 512)
         return spread_range(work, self.size, max(size // WIDTH, 1) * WIDTH)
 
 
