@@ -85,7 +85,9 @@ def nlgc(
         rows = pair.rows(lags, source, target)
         need_rows(rows.n, 2 * centres + 2)
         pasts = [rows.block(TARGET), rows.block(SOURCE)]
-        if np.array_equal(pasts[0][:, :16], pasts[1][:, :16]) and np.array_equal(*pasts):
+        if np.array_equal(pasts[0][:, :16], pasts[1][:, :16]) and np.array_equal(
+            pasts[0], pasts[1]
+        ):
             return [Estimate(0.0, rows.n)] * 2
 
         def place(own: int) -> Array:
