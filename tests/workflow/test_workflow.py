@@ -107,3 +107,9 @@ def test_a_mistyped_key_stops_the_run(finished):
     done = finished.call("--config", "shard_pionts=5")
     assert done.returncode != 0
     assert "'shard_pionts' was unexpected" in done.stdout
+
+
+def test_an_experiment_may_have_a_name_that_snakemake_reserves(finished):
+    settings = "only=[copy]", "experiments={copy: {system: linear, T: [50], coupling: [0]}}"
+    jobs = finished.jobs("--dry-run", "--config", *settings, targets=("all",))
+    assert jobs["write_table"] == 2

@@ -67,7 +67,7 @@ def cubes_in(folder):
 CUBES = cubes_of("")
 # Recorded with each result. A named environment would not do: Snakemake calls conda to export it.
 ENVIRONMENT = "../../environment.yml"
-# Minutes, for a job whose work does not grow with the shard. docs/cluster.md has the measurements.
+# Minutes, for a job whose work does not grow with the shard. docs/guides/cluster.md has the measurements.
 BRIEF = 5
 
 
@@ -140,4 +140,5 @@ def cube_digest(wildcards):
 
 
 def cubes_named_in(sources):
-    return lambda wildcards: {name: CUBES[name] for name in sources[wildcards.name]}
+    # Inputs cannot take the experiments' names: Snakemake reserves some, such as `copy` and `index`.
+    return lambda wildcards: [CUBES[name] for name in sources[wildcards.name]]

@@ -8,7 +8,7 @@ TABLE = f"{RESULTS}/tables/{{name}}"
 
 rule draw_figure:
     input:
-        unpack(cubes_named_in(FIGURE_SOURCES)),
+        cubes=cubes_named_in(FIGURE_SOURCES),
     output:
         pdf=f"{FIGURE}.pdf",
         png=report(
@@ -35,7 +35,7 @@ rule draw_figure:
 
 rule write_table:
     input:
-        unpack(cubes_named_in(TABLE_SOURCES)),
+        cubes=cubes_named_in(TABLE_SOURCES),
     output:
         csv=f"{TABLE}.csv",
         markdown=f"{TABLE}.md",
