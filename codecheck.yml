@@ -9,7 +9,7 @@ paper:
     - name: Ari Ercole
   reference: https://arxiv.org/abs/2104.00718
 
-# `snakemake codecheck --cores 2` makes these; see docs/codecheck.md.
+# `snakemake codecheck --cores 2` makes these; see docs/guides/codecheck.md.
 manifest:
   - file: results/paper/figures/figure2.pdf
     comment: "Correlations between the indices, for each system and length of series."

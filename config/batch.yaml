@@ -1,4 +1,4 @@
-# What `whichway batch` starts from. Your own config adds the files; see docs/batch.md.
+# What `whichway batch` starts from. Your own config adds the files; see docs/guides/batch.md.
 #
 # batch:
 #   groups:

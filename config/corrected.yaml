@@ -1,5 +1,5 @@
 # The affected experiments as the paper's text and the original definitions have them.
-# docs/audit.md gives the reason for each value. The rest comes from config.yaml.
+# docs/guides/audit.md gives the reason for each value. The rest comes from config.yaml.
 study: corrected
 
 options:

@@ -1,4 +1,4 @@
-"""One sweep's results as a labelled array, and its NetCDF file. See docs/cubes.md."""
+"""One sweep's results as a labelled array, and its NetCDF file. See docs/reference/cubes.md."""
 
 import hashlib
 import json

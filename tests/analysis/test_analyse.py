@@ -151,8 +151,8 @@ def test_many_columns_share_one_allowance_for_error():
 @pytest.mark.parametrize("method", NAMES)
 def test_any_index_on_request(method):
     data = dict(zip("xy", ww.systems.linear(1500, 1.0), strict=True))
-    # TENDE is trained anew for each delay and each surrogate.
-    options = {"surrogates": 99, "max_delay": 2} if method == "tende" else {}
+    # TENDE is trained anew for each surrogate.
+    options = {"surrogates": 49, "max_delay": 2} if method == "tende" else {}
     result = ww.analyse(data, methods=method, **options)
     assert result.table.p.notna().all()
     if method in ("ccm", "si1", "si2"):

@@ -1,4 +1,4 @@
-# Many recordings (docs/batch.md). A user's path is never an input, a wildcard or part of a
+# Many recordings (docs/guides/batch.md). A user's path is never an input, a wildcard or part of a
 # command, where its braces, spaces or quotes would be obeyed: a job knows its file by a key.
 if "batch" in config:
     validate(config["batch"], "../schemas/batch.schema.yaml")

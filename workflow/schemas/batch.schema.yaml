@@ -1,5 +1,5 @@
 $schema: https://json-schema.org/draft/2020-12/schema
-description: The settings of the target `batch`; docs/batch.md explains them.
+description: The settings of the target `batch`; docs/guides/batch.md explains them.
 type: object
 additionalProperties: false
 required: [groups]

@@ -1,5 +1,5 @@
 $schema: https://json-schema.org/draft/2020-12/schema
-description: The key `networks` of a config; docs/networks-benchmark.md explains it.
+description: The key `networks` of a config; docs/guides/networks-benchmark.md explains it.
 type: object
 additionalProperties: false
 properties:

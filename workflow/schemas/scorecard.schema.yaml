@@ -1,5 +1,5 @@
 $schema: https://json-schema.org/draft/2020-12/schema
-description: The key `scorecard` of a study; docs/scorecard.md explains it.
+description: The key `scorecard` of a study; docs/guides/scorecard.md explains it.
 type: object
 additionalProperties: false
 properties:

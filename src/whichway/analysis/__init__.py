@@ -190,7 +190,7 @@ def _analyse(
     progress: Report,
 ) -> Analysis:
     data = prepare(recording, settings)
-    usable, obstacles = _usable(recording, data)
+    usable, obstacles = usable_columns(recording, data)
     inferred = network.infer(data, usable, methods, forbidden, required, progress)
     names = [*recording.series, *recording.unusable]
     found = Conclusions(data, inferred, methods, names, obstacles, required, recording.step)
@@ -232,7 +232,7 @@ def _analyse(
     )
 
 
-def _usable(recording: Recording, data: Prepared) -> tuple[list[int], dict[Name, str]]:
+def usable_columns(recording: Recording, data: Prepared) -> tuple[list[int], dict[Name, str]]:
     """The places of the series that can be tested, and for each other series why it cannot."""
     reasons, series = dict(recording.unusable), range(len(recording.series))
     exhausted = [i for i in series if data.backgrounds[i].exhausted]

@@ -17,11 +17,11 @@ LEAK = "it is too weak to tell from a leak around a stronger link"
 RIVALS = SYMMETRIC, ECHO, LEAK
 NATS = "nats", "log ratio"
 # Innovations count as correlated beyond this chi-square, p = 0.05. That only calls for a check.
-_CORRELATED = 3.84
+CORRELATED = 3.84
 # Views of one signal are at least as alike within a step as across steps. This is a wide margin.
-_VIEW_SHARE = 0.1
+VIEW_SHARE = 0.1
 # An echo has at most this share of the strength of the link that causes it, and so many nats.
-_ECHO_SHARE, _LOUDEST_ECHO = 0.2, 0.06
+ECHO_SHARE, LOUDEST_ECHO = 0.2, 0.06
 
 
 def strength(evidence: Evidence) -> float:
@@ -51,13 +51,13 @@ def weighed(
                 if evidence.delay and source in found.without and evidence.p <= alpha:
                     together = _together(findings, source, target, evidence)
                     lagged = 2 * evidence.n * strength(evidence) * (evidence.unit in NATS)
-                    if (together > _CORRELATED or found.nonlinear) and _echoes(
+                    if (together > CORRELATED or found.nonlinear) and _echoes(
                         findings[source], target, method, evidence, alpha
                     ):
                         evidence = evidence._replace(p=1.0, note=ECHO)
                     elif _leaks(findings, strengths, source, target, evidence):
                         evidence = evidence._replace(p=1.0, note=LEAK)
-                    elif factor or together > max(_CORRELATED, _VIEW_SHARE * lagged):
+                    elif factor or together > max(CORRELATED, VIEW_SHARE * lagged):
                         suspects.append((source, target, method))
                 out.setdefault((source, target), {})[method] = evidence
 
@@ -128,8 +128,8 @@ def _echoes(of_source: Examined, target: int, method: str, one: Evidence, alpha:
         if (other := by_source.get(target)) and other.p <= alpha
         if name == method or (one.unit in NATS and other.unit in NATS)
     ]
-    loudest = _LOUDEST_ECHO if one.unit in NATS else np.inf
-    return bool(opposite) and strength(one) <= min(_ECHO_SHARE * max(opposite), loudest)
+    loudest = LOUDEST_ECHO if one.unit in NATS else np.inf
+    return bool(opposite) and strength(one) <= min(ECHO_SHARE * max(opposite), loudest)
 
 
 def _leaks(
@@ -144,12 +144,12 @@ def _leaks(
     A neighbour of that parent echoes it too, if the parent is measured with noise, acts faster than
     it is sampled, or acts through dynamics that no model fits exactly.
     """
-    if one.unit not in NATS or (own := strength(one)) > _LOUDEST_ECHO:
+    if one.unit not in NATS or (own := strength(one)) > LOUDEST_ECHO:
         return False
     for parent, last in strengths[target].items():
         first = max(strengths[parent].get(source, 0), strengths[source].get(parent, 0))
-        if own <= _ECHO_SHARE * min(first, last):
+        if own <= ECHO_SHARE * min(first, last):
             a, b = findings[parent], findings[target]
-            if b.nonlinear or _chi_square(a.innovations, b.innovations) > _CORRELATED:
+            if b.nonlinear or _chi_square(a.innovations, b.innovations) > CORRELATED:
                 return True
     return False

@@ -1,4 +1,4 @@
-"""The `whichway` command. See docs/command-line.md.
+"""The `whichway` command. See docs/reference/command-line.md.
 
 Its commands import the library when they run, so that `--help` need not wait for pandas.
 """

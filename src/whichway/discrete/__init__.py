@@ -1,4 +1,4 @@
-"""Transfer entropy between series of discrete states, in bits. See docs/discrete.md."""
+"""Transfer entropy between series of discrete states, in bits. See docs/guides/discrete.md."""
 
 from whichway.discrete.estimate import TransferEntropy, transfer_entropy
 from whichway.discrete.grid import sensitivity

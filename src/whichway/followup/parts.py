@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from whichway.analysis.rivals import _ECHO_SHARE, _LOUDEST_ECHO
+from whichway.analysis.rivals import ECHO_SHARE, LOUDEST_ECHO
 from whichway.analysis.settings import Settings
 from whichway.core.arrays import Array
 
@@ -45,9 +45,9 @@ def echoes(strength: Array, correlated: Array, nonlinear: Array) -> Array:
     `nonlinear` the targets whose dynamics are.
     """
     imperfect, either = correlated | nonlinear, np.maximum(strength, strength.T)
-    slight = (strength > 0) & (strength <= _LOUDEST_ECHO)
+    slight = (strength > 0) & (strength <= LOUDEST_ECHO)
     for source, target in np.argwhere(slight):
         paths = np.minimum(either[source], strength[:, target]) * imperfect[:, target]
         paths[source] = strength[target, source] * imperfect[source, target]
-        slight[source, target] = strength[source, target] <= _ECHO_SHARE * paths.max()
+        slight[source, target] = strength[source, target] <= ECHO_SHARE * paths.max()
     return slight

@@ -1,4 +1,4 @@
-"""Other people's indices, systems and perturbations. See docs/plugins.md."""
+"""Other people's indices, systems and perturbations. See docs/guides/plugins.md."""
 
 # What the note of a cell begins with, if a plug-in raised there.
 FAILED = "error in "

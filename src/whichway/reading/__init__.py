@@ -1,4 +1,4 @@
-"""From a file, as people save them, to a DataFrame. See docs/files.md."""
+"""From a file, as people save them, to a DataFrame. See docs/guides/files.md."""
 
 from pathlib import Path
 

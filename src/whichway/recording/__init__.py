@@ -1,4 +1,4 @@
-"""From a table to series on a regular grid of time. See docs/files.md."""
+"""From a table to series on a regular grid of time. See docs/guides/files.md."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass

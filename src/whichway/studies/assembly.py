@@ -1,4 +1,4 @@
-"""A sweep's estimates as its cube. See docs/cubes.md."""
+"""A sweep's estimates as its cube. See docs/reference/cubes.md."""
 
 from collections.abc import Iterable
 from typing import Any

@@ -5,6 +5,7 @@ import functools
 import hashlib
 import importlib.util
 import json
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -156,13 +157,14 @@ def _imported_names(source: bytes, here: _Name) -> Iterator[_Name]:
 
 def _defining_file(parts: tuple[str, ...], roots: list[Path]) -> list[_Source]:
     # The last part is a module, or else a name in the module before it.
-    candidates = (
-        (root.joinpath(*module[:-1], module[-1] + ending), root)
-        for module in filter(None, (parts, parts[:-1]))
-        for root in roots
-        for ending in ("/__init__.py", *EXTENSION_SUFFIXES, ".py")
-    )
-    return [source for source in candidates if source[0].is_file()][:1]
+    for module in filter(None, (parts, parts[:-1])):
+        for root in roots:
+            # This runs thousands of times as Snakemake starts, and paths are slower than strings.
+            stem = os.path.join(root, *module)
+            for ending in ("/__init__.py", *EXTENSION_SUFFIXES, ".py"):
+                if os.path.isfile(stem + ending):
+                    return [(Path(stem + ending), root)]
+    return []
 
 
 @functools.cache

@@ -1,4 +1,4 @@
-# snakemake --profile profiles/slurm; see docs/cluster.md. The default profile applies as well.
+# snakemake --profile profiles/slurm; see docs/guides/cluster.md. The default profile applies as well.
 __use_yte__: true
 # Without the plugin, Snakemake would only call the executor an invalid choice.
 __definitions__:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whichway.analysis import _usable
+from whichway.analysis import usable_columns
 from whichway.analysis.autoregression import z_scores
 from whichway.analysis.background import NOTHING_LEFT
 from whichway.analysis.clock import Clock, Times
@@ -96,7 +96,7 @@ def aligned(
     def examined(place: int) -> tuple[Prepared, list[int], list[Prepared]]:
         data = trialwise.levelled(joined := prepared[place].at_joins(), always=True)[0]
         levelled[place] = data is not joined
-        usable = [i for i in _usable(recordings[place], data)[0] if i not in data.common]
+        usable = [i for i in usable_columns(recordings[place], data)[0] if i not in data.common]
         return data, usable, _whole_and_pieces(data, length)
 
     found = spread(examined, range(len(members)), rows=rows)

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from whichway.analysis.rivals import _VIEW_SHARE
+from whichway.analysis.rivals import VIEW_SHARE
 from whichway.core.arrays import Array
 from whichway.followup.compare import tests
 from whichway.followup.compare.estimates import Estimates
@@ -110,7 +110,7 @@ class Claims:
             p[echoes(strength.reshape(square), shared.reshape(square) > 0, nonlinear).ravel()] = 1
             # A view of a linear signal predicts linearly, so a curve from such a source is none.
             linear = ~curved[self.best[group]] | np.repeat(nonlinear, self._count)
-            views[group] = (p <= alpha) & linear & (shared > _VIEW_SHARE * strength)
+            views[group] = (p <= alpha) & linear & (shared > VIEW_SHARE * strength)
             leading[group] = _least(tests.mean(leads[group]).p(self._upper[~curved]) / lines)[0]
         # Only a suspect can be claimed wrongly as a view, so the check is corrected for those.
         pairs = views.reshape(-1, *square)

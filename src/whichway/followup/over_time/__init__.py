@@ -12,7 +12,7 @@ from typing import Any, Literal
 import numpy as np
 import xarray as xr
 
-from whichway.analysis import MOST_COLUMNS, MOST_VALUES, _usable
+from whichway.analysis import MOST_COLUMNS, MOST_VALUES, usable_columns
 from whichway.analysis.preparation import Prepared, prepare
 from whichway.analysis.wording import duration, effect_unit, tried
 from whichway.core.arrays import Array
@@ -141,7 +141,7 @@ def over_time(
         if stride is None and prepared.step > windows.longest_stride:
             prepared = prepare(recording, replace(settings, stride=windows.longest_stride))
         prepared, notes = trialwise.levelled(prepared, always=False)
-        usable, obstacles = _usable(recording, prepared)
+        usable, obstacles = usable_columns(recording, prepared)
         for i in set(prepared.common) & set(usable):
             name = prepared.names[i]
             obstacles[name] = f"{name} is the same in every trial, so it is only allowed for"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from whichway.analysis.preparation import Prepared
-from whichway.analysis.rivals import _CORRELATED, _VIEW_SHARE
+from whichway.analysis.rivals import CORRELATED, VIEW_SHARE
 from whichway.core.arrays import Array
 from whichway.core.parallel import spread
 from whichway.core.progress import Report
@@ -107,7 +107,7 @@ class Scan:
             p[slight] = 1
             # A view of a linear signal predicts linearly, so a curve from such a source is none.
             linear = self.linear[..., window] | self._nonlinear[:, None]
-            views = (p <= alpha) & linear & (together > _VIEW_SHARE * strength)
+            views = (p <= alpha) & linear & (together > VIEW_SHARE * strength)
             suspects += [(*way, window) for way in np.argwhere(views).tolist()]
         # Only a suspect can be claimed wrongly as a view, so the check is corrected for those
         # alone. The caller multiplies by the number of tests.
@@ -128,7 +128,7 @@ class Scan:
         squares = left**2 @ used.T
         share = (left @ left.mT) ** 2 / (squares * squares.mT + 1e-300)
         nats = -np.log1p(-np.minimum(share.max(axis=0), 1 - 1e-9)) / 2
-        return nats * (2 * nats * (used @ used.T) > _CORRELATED)
+        return nats * (2 * nats * (used @ used.T) > CORRELATED)
 
     def _leading_p(self, pair: tuple[int, ...], span: tuple[int, int], delay: int) -> float:
         """The p of two series being views of the same signals, within a window."""

@@ -1,4 +1,4 @@
-"""At which frequencies one series drives another. See docs/spectral.md.
+"""At which frequencies one series drives another. See docs/guides/spectral.md.
 
 `cleaning` makes the series stationary, `fitting` finds one autoregression of them all, `geweke`
 turns it into spectra, and `testing` asks of each band whether it could be chance or mixing.

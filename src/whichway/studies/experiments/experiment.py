@@ -14,7 +14,7 @@ from whichway.studies.experiments import series
 from whichway.studies.experiments.series import Cell
 from whichway.studies.sweep import Options, Outcome, Shard, Step, Sweep, timed
 
-# Bounds for each time step. docs/cluster.md has the measurements.
+# Bounds for each time step. docs/guides/cluster.md has the measurements.
 _SIMULATING_SECONDS, _ESTIMATING_SECONDS = 1e-6, 30e-6
 
 

@@ -1,1 +1,1 @@
-"""How well `analyse` and its peers recover known networks. See docs/networks-benchmark.md."""
+"""How well `analyse` and its peers recover networks. See docs/guides/networks-benchmark.md."""

@@ -1,4 +1,4 @@
-"""Every index, scored on the same questions. See docs/scorecard.md.
+"""Every index, scored on the same questions. See docs/guides/scorecard.md.
 
 `design` turns the config into experiments, whose cubes `scores` reduces with `intervals` for the
 `table`, `figure` and `page`.

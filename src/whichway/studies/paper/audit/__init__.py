@@ -1,1 +1,1 @@
-"""The study with the published settings beside the corrected one. See docs/audit.md."""
+"""The study with the published settings beside the corrected one. See docs/guides/audit.md."""

@@ -1,4 +1,4 @@
-"""One folder with everything that an independent checker needs. See docs/codecheck.md."""
+"""One folder with everything that an independent checker needs. See docs/guides/codecheck.md."""
 
 import hashlib
 import json

@@ -12,7 +12,7 @@ from whichway.studies.paper.verification.causes import CAUSES, TABLE_CAUSES
 from whichway.studies.paper.verification.comparison import PLACE, Comparison, agrees, difference
 from whichway.studies.tables import ABSENT, markdown_grid
 
-# What verification.json holds; docs/verification.md describes its keys.
+# What verification.json holds; docs/guides/verification.md describes its keys.
 Verification = dict[str, Any]
 
 REQUIRED_SHARE = 0.99
@@ -125,7 +125,7 @@ def _markdown(report: Verification) -> str:
     else:
         outcome = "**Nothing was compared.** The notes below say why."
     method = (
-        "`docs/verification.md` gives the tolerances. Differences are those outside the "
+        "`docs/guides/verification.md` gives the tolerances. Differences are those outside the "
         "exceptions. A mean over runs counts as one value. The published linear, Ulam and Table 3 "
         "values of CCM have their directions swapped, and are turned round before comparison."
     )
