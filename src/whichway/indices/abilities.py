@@ -35,7 +35,29 @@ class Abilities(NamedTuple):
 
 
 def declare(label: str, citation: str, **others: Any) -> Callable[[Index], Index]:
-    """Decorate an index with its `Abilities`. Its signature tells of delays and conditions."""
+    """Decorate an index with its `Abilities`. Its signature tells of delays and conditions.
+
+    Parameters
+    ----------
+    label
+        The index's name in figures and tables.
+    citation
+        The index and its source, as words for a methods paragraph.
+    **others
+        Further fields of `Abilities`.
+
+    Returns
+    -------
+    callable
+        The decorator.
+
+    Examples
+    --------
+    >>> from whichway.indices.abilities import declare
+    >>> @declare("Lagged r", "lagged correlation", unit="correlation", cost=0.01)
+    ... def lagged(x, y, delay=1):
+    ...     return (x[:-delay] * y[delay:]).mean(), (y[:-delay] * x[delay:]).mean()
+    """
 
     def decorate(index: Index) -> Index:
         vars(index)["abilities"] = Abilities(label, citation, **others)
@@ -50,7 +72,25 @@ declare_cross_map = partial(declare, directional=False)
 
 
 def abilities(index: Callable[..., Any]) -> Abilities:
-    """Return the abilities of any index: a function, a partial, a callable object or a plug-in."""
+    """Return the abilities of any index: a function, a partial, a callable object or a plug-in.
+
+    Parameters
+    ----------
+    index
+        It need not have declared any.
+
+    Returns
+    -------
+    Abilities
+        What it declares, and what its signature tells.
+
+    Examples
+    --------
+    >>> import whichway as ww
+    >>> from whichway.indices.abilities import abilities
+    >>> abilities(ww.indices.te_ksg).unit, abilities(ww.indices.ccm).directional
+    ('nats', False)
+    """
     inner, name, options = unwrapped(index), name_of(index), open_options(index)
     found = getattr(inner, "abilities", None)
     if not isinstance(found, Abilities):
