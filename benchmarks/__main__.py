@@ -12,6 +12,8 @@ from benchmarks import (
     entropies,
     followups,
     grid,
+    headline,
+    interrupts,
     nonlinearity,
     peers,
     spectral,
@@ -23,6 +25,7 @@ from benchmarks import (
 from benchmarks.timing import YARDSTICK_THEN, yardstick
 
 SUITES = {
+    "headline": headline.run,
     "peers": peers.run,
     "discrete": discrete.run,
     "entropies": entropies.run,
@@ -34,6 +37,7 @@ SUITES = {
     "analysis": analysis.run,
     "tende": tende.run,
     "startup": startup.run,
+    "interrupts": interrupts.run,
     "scaling": grid.scaling,
     "dimensions": grid.dimensions,
     "largest": grid.largest,
@@ -41,6 +45,7 @@ SUITES = {
 # These are long, so they run only on request.
 EXTRA = {
     "grid": grid.everything,
+    "peers_on_all_cores": peers.on_all_cores,
     "nonlinearity": nonlinearity.run,
     "spectral_errors": spectral_errors.run,
 }

@@ -26,12 +26,12 @@ class Abilities(NamedTuple):
     vectors: bool = False
     directional: bool = True
     """Whether a value beyond its null in one direction is evidence for that direction."""
-    batches: bool = False
-    """Whether x may be `Surrogates`: it reads x only within `Bivariate.result` or its like."""
     delays: bool = False
     conditions: bool = False
     built_in: str = ""
     """Its id, if it is one of ours."""
+    batches: bool = False
+    """For one of ours, whether it takes many surrogates in one call, and shares its work on y."""
 
 
 def declare(label: str, citation: str, **others: Any) -> Callable[[Index], Index]:

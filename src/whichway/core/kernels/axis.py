@@ -11,7 +11,7 @@ import numpy as np
 
 from whichway.core.arrays import Array
 from whichway.core.compiled import inline, kernel, signed
-from whichway.core.kernels.lanes import WIDTH, first, load, prefetch, store, tally
+from whichway.core.kernels.lanes import WIDTH, first, load, store, tally
 from whichway.core.parallel import spread_range
 
 _BLOCK, _WINDOW = 256, 8
@@ -55,7 +55,7 @@ class Axis:
 
         def part(start: int, stop: int) -> None:
             _strips(
-                *self._search, centres, radii, np.empty((3, _BLOCK), np.int32), out, start, stop
+                *self._search, centres, radii, np.empty((4, _BLOCK), np.int32), out, start, stop
             )
 
         spread_range(part, len(radii), _PART)
@@ -135,20 +135,20 @@ def _strips(
             centre, radius = centres[np.uintp(start + i)], radii[np.uintp(start + i)]
             work[0, i] = _bin(centre - radius, origin, scale, bins)
             work[1, i] = _bin(centre + radius, origin, scale, bins)
-        # On long series these miss the cache, and a short loop has more of them under way at once.
+        # Short loops have more loads under way at once, and the last is vectorised.
         for i in range(count):
             work[0, i], work[1, i] = hints[np.uintp(work[0, i])], hints[np.uintp(work[1, i])]
-            prefetch(levels, signed(work[0, i]))
-            prefetch(levels, signed(work[1, i]))
         for i in range(count):
             row, low, high = np.uintp(start + i), signed(work[0, i]), signed(work[1, i])
             centre, radius = centres[row], radii[row]
-            below = tally((centre - load(levels, low) >= radius) & first(_WINDOW)) - 1
-            above = tally((load(levels, high) - centre < radius) & first(_WINDOW)) - 1
-            low, high = low + below, high + above if radius > 0.0 else 0
-            out[0, row], out[1, row] = low if radius > 0.0 else 0, high
-            crowded = (np.uintp(below) >= _WINDOW - 1) | (np.uintp(above) >= _WINDOW - 1)
-            work[2, i] = crowded & (radius > 0.0)
+            work[2, i] = tally((centre - load(levels, low) >= radius) & first(_WINDOW))
+            work[3, i] = tally((load(levels, high) - centre < radius) & first(_WINDOW))
+        for i in range(count):
+            row, below, above = np.uintp(start + i), work[2, i], work[3, i]
+            wide = radii[row] > 0.0
+            out[0, row] = (work[0, i] + below - 1) * wide
+            out[1, row] = (work[1, i] + above - 1) * wide
+            work[2, i] = ((below & _WINDOW - 1 == 0) | (above & _WINDOW - 1 == 0)) & wide
             missed += work[2, i]
         count, missed = count if missed else 0, 0
         for i in range(count):

@@ -7,12 +7,14 @@ from whichway.core.compiled import inline, kernel, signed
 from whichway.core.kernels.lanes import (
     WIDTH,
     Lanes,
+    aligned,
     bits,
     first,
     lane,
     least,
     load,
     lowest,
+    lowest_bit,
     magnitude,
     pack,
     padded,
@@ -146,42 +148,43 @@ def _lloyd(
 ) -> tuple[float, float]:
     """Move `centres`, and return the inertia and their last move. An empty cluster stays put."""
     axes, clusters = centres.shape
-    labels, inertia, moved = np.empty(WIDTH), 0.0, 0.0
-    boxes = np.empty((size // WIDTH + 1, axes, 2))
+    inertia, moved, boxes = 0.0, 0.0, np.empty((size // WIDTH + 1, axes, 2))
     for start in range(0, size, WIDTH):
         fit_box(points, start, min(start + WIDTH, size), boxes, start // WIDTH)
     numbered, listed = np.full((axes + 1, clusters + WIDTH), np.inf), np.empty(clusters + WIDTH)
+    # For each cluster, the sums of its points' coordinates and then their number, lane by lane.
+    sums = aligned((clusters * (axes + 1), WIDTH))
     for _ in range(steps):
         for centre in range(clusters):
             numbered[axes, centre] = centre
             for axis in range(axes):
                 numbered[axis, centre] = centres[axis, centre]
-        sums, counts, squares = np.zeros((axes, clusters)), np.zeros(clusters), splat(0.0)
+        for line in range(len(sums)):
+            store(sums, (line, 0), 0.0)
+        squares = splat(0.0)
         for start in range(0, size, WIDTH):
             nearest, label = splat(np.inf), splat(0.0)
-            for i in range(_contenders(_METRIC, numbered, clusters, boxes, start // WIDTH, listed)):
+            count = _contenders(_METRIC, numbered, clusters, boxes, start // WIDTH, listed)
+            for i in range(count):
                 square = distances(_METRIC, points, start, centres, int(listed[i]), axes)
                 label = where(square < nearest, listed[i], label)
                 nearest = least(square, nearest)
             real = first(size - start)
             squares = squares + where(real, nearest, 0.0)
-            store(labels, 0, label)
-            lanes = min(WIDTH, size - start)
-            if not bits(real & (magnitude(label - labels[0]) > 0.0)):
-                counts[int(labels[0])] += lanes
+            left = bits(real)
+            while left:
+                centre = int(lane(label, lowest_bit(left)))
+                own, line = real & (magnitude(label - centre) < 0.5), centre * (axes + 1)
                 for axis in range(axes):
-                    sums[axis, int(labels[0])] += total(
-                        where(real, load(points, (axis, start)), 0.0)
-                    )
-                continue
-            for i in range(lanes):
-                counts[np.uintp(labels[i])] += 1
-                for axis in range(axes):
-                    sums[axis, np.uintp(labels[i])] += points[axis, start + i]
+                    added = where(own, load(points, (axis, start)), 0.0)
+                    store(sums, (line + axis, 0), load(sums, (line + axis, 0)) + added)
+                store(sums, (line + axes, 0), load(sums, (line + axes, 0)) + where(own, 1.0, 0.0))
+                left &= ~bits(own)
         inertia, moved = total(squares), 0.0
         for centre in range(clusters):
-            for axis in range(axes if counts[centre] else 0):
-                mean = sums[axis, centre] / counts[centre]
+            members = total(load(sums, (centre * (axes + 1) + axes, 0)))
+            for axis in range(axes if members else 0):
+                mean = total(load(sums, (centre * (axes + 1) + axis, 0))) / members
                 moved += (mean - centres[axis, centre]) ** 2
                 centres[axis, centre] = mean
         if moved <= tolerance:

@@ -120,7 +120,8 @@ def copies(b: Any, array: Memory, index: Any) -> Any:
 @operation(types.none)
 def prefetch(b: Any, array: Memory, index: Any) -> None:
     """Start to bring `array[index]` into the cache."""
-    pointer = b.bitcast(array.at(index), ir.IntType(8).as_pointer())
+    element = array.context.get_data_type(array.kind.dtype)
+    pointer = b.bitcast(array.at(index, element), ir.IntType(8).as_pointer())
     call(b, "llvm.prefetch.p0", ir.VoidType(), pointer, INT(0), INT(3), INT(1))
 
 

@@ -11,10 +11,10 @@ import numpy as np
 from whichway.core.arrays import Array
 from whichway.core.compiled import inline, kernel, signed
 from whichway.core.kernels.axis import Axis
-from whichway.core.kernels.lanes import count_between
+from whichway.core.kernels.lanes import count_between, prefetch
 from whichway.core.parallel import spread_range
 
-_RUN = 64
+_RUN, _AHEAD = 64, 8
 _CELLS_PER_ROW = 8
 
 
@@ -89,6 +89,12 @@ def _count(
     half, across, back = 1 << shift - 1, crossed[0], crossed[1]
     for i in range(begin, end):
         row = np.uintp(i)
+        if crossed.itemsize > 2 and i + _AHEAD < end:
+            # A large square is not in the cache.
+            for bound in range(2):
+                own, other = strips[bound, i + _AHEAD], other_strips[bound, i + _AHEAD]
+                prefetch(crossed, (side, signed(own)))
+                prefetch(crossed, (1 - side, signed(other)))
         left, right = signed(strips[0, row]), signed(strips[1, row])
         low, high = signed(other_strips[0, row]), signed(other_strips[1, row])
         if right - left <= 2 * _RUN:
