@@ -9,6 +9,7 @@ import numpy as np
 from whichway.core.arrays import Array
 from whichway.core.compiled import inline, kernel, signed
 from whichway.core.kernels.chain import push_four
+from whichway.core.kernels.integers import list_bits
 from whichway.core.kernels.ksg import Ksg, harmonic
 from whichway.core.kernels.lanes import (
     WIDTH,
@@ -17,7 +18,6 @@ from whichway.core.kernels.lanes import (
     bits,
     copies,
     highest,
-    list_bits,
     load,
     magnitude,
     most,

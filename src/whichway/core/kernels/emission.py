@@ -110,3 +110,9 @@ def table(b: Any, name: str, rows: list[list[int]], kind: Any, row: Any) -> Any:
     content = ir.ArrayType(vector, len(rows))([vector(values) for values in rows])
     table = b.module.globals.get(name) or cgutils.global_constant(b.module, name, content)
     return b.load(b.gep(table, [INT(0), row]))
+
+
+@functools.cache
+def set_bits(size: int) -> list[list[int]]:
+    """For each word of `size` bits, the places of those that are set, and then the others."""
+    return [sorted(range(size), key=lambda i: not word >> i & 1) for word in range(1 << size)]

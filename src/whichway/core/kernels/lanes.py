@@ -7,7 +7,6 @@ stands for sixteen copies. Loads and stores are not bounds-checked: arrays come 
 """
 
 import ctypes
-import functools
 import operator
 from collections.abc import Callable
 from typing import Any, TypeAlias
@@ -32,7 +31,7 @@ from whichway.core.kernels.emission import (
     call,
     operation,
     register,
-    repeated,
+    set_bits,
     shuffle,
     table,
     widen,
@@ -131,12 +130,6 @@ def store(b: Any, array: Memory, index: Any, values: Any) -> None:
     b.store(widen(b, values), array.at(index), align=8)
 
 
-@functools.cache
-def _set_bits(size: int) -> list[list[int]]:
-    """For each word of `size` bits, the places of those that are set, and then the others."""
-    return [sorted(range(size), key=lambda i: not word >> i & 1) for word in range(1 << size)]
-
-
 @operation(types.int64)
 def pack(b: Any, array: Memory, index: Any, values: Any, keep: Any) -> Any:
     """Write the kept values side by side and return their number. Up to sixteen slots change."""
@@ -149,7 +142,7 @@ def pack(b: Any, array: Memory, index: Any, values: Any, keep: Any) -> Any:
         part, kept = (shuffle(b, one, range(start, start + size)) for one in (values, keep))
         word = b.zext(b.bitcast(kept, ir.IntType(size)), LONG)
         if by_table:
-            halves = [[2 * i + j for i in places for j in (0, 1)] for places in _set_bits(4)]
+            halves = [[2 * i + j for i in places for j in (0, 1)] for places in set_bits(4)]
             order = table(b, "packing", halves, INT, word)
             packed = call(b, "llvm.x86.avx2.permd", order.type, b.bitcast(part, order.type), order)
         else:
@@ -273,34 +266,3 @@ def first(b: Any, number: Any) -> Any:
 def tally(b: Any, mask: Any) -> Any:
     """How many lanes are true."""
     return b.ctpop(b.zext(b.bitcast(mask, WORD), ir.IntType(64)))
-
-
-@operation(types.int64)
-def list_bits(b: Any, array: Memory, index: Any, word: Any, base: Any) -> Any:
-    """As `pack`, for `base` plus the place of each of sixteen bits that is set, into int32."""
-    kind, written = ir.VectorType(INT, 8), LONG(0)
-    halves = [b.and_(b.lshr(word, LONG(start)), LONG(255)) for start in (0, 8)]
-    places = [b.zext(table(b, "places", _set_bits(8), ir.IntType(8), one), kind) for one in halves]
-    for start, half, listed in zip((0, 8), halves, places, strict=True):
-        first = repeated(b, b.trunc(b.add(base, LONG(start)), INT), 8)
-        b.store(b.add(listed, first), array.at(b.add(index, written), kind), align=4)
-        written = b.add(written, b.ctpop(half))
-    return written
-
-
-@operation(MASK)
-def field_below(b: Any, values: Any, field: Any, limit: Any) -> Any:
-    """For lanes that hold integers' bits: whether the bits in `field` are below `limit`."""
-    words = b.and_(b.bitcast(values, ir.VectorType(LONG, WIDTH)), repeated(b, field, WIDTH))
-    return b.icmp_signed("<", words, repeated(b, limit, WIDTH))
-
-
-@operation(types.int64)
-def count_between(b: Any, ranks: Memory, index: Any, number: Any, low: Any, high: Any) -> Any:
-    """How many of the unsigned `ranks[index:index + min(number, 64)]` are in `range(low, high)`."""
-    kind = ir.VectorType(ir.IntType(ranks.kind.dtype.bitwidth), 64)
-    low, high = (b.trunc(value, kind.element) for value in (low, high))
-    start, width = repeated(b, low, 64), repeated(b, b.sub(high, low), 64)
-    inside = b.icmp_unsigned("<", b.sub(b.load(ranks.at(index, kind), align=2), start), width)
-    wanted = b.select(b.icmp_signed("<", number, LONG(64)), b.shl(LONG(-1), number), LONG(0))
-    return b.ctpop(b.and_(b.bitcast(inside, LONG), b.not_(wanted)))

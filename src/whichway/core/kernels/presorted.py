@@ -11,7 +11,8 @@ import numpy as np
 from whichway.core.arrays import Array
 from whichway.core.compiled import kernel, signed
 from whichway.core.kernels.axis import Axis
-from whichway.core.kernels.lanes import WIDTH, field_below, first, load, pack
+from whichway.core.kernels.integers import field_below
+from whichway.core.kernels.lanes import WIDTH, first, load, pack
 from whichway.core.kernels.tree import AXIS, RIGHT, STACK_SIZE, START, STOP, Tree
 
 _BITS = 21

@@ -11,7 +11,8 @@ import numpy as np
 from whichway.core.arrays import Array
 from whichway.core.compiled import inline, kernel, signed
 from whichway.core.kernels.axis import Axis
-from whichway.core.kernels.lanes import count_between, prefetch
+from whichway.core.kernels.integers import count_between
+from whichway.core.kernels.lanes import prefetch
 from whichway.core.parallel import spread_range
 
 _RUN, _AHEAD = 64, 8

@@ -11,6 +11,7 @@ import numpy as np
 
 from whichway.core.arrays import Array
 from whichway.core.compiled import inline, kernel, signed
+from whichway.core.kernels.integers import list_bits
 from whichway.core.kernels.lanes import (
     WIDTH,
     Lanes,
@@ -21,7 +22,6 @@ from whichway.core.kernels.lanes import (
     first,
     highest,
     least,
-    list_bits,
     load,
     lowest,
     store,

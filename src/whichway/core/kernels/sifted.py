@@ -5,17 +5,8 @@ import numpy as np
 from whichway.core.arrays import Array
 from whichway.core.compiled import kernel, signed
 from whichway.core.kernels.chain import push_four
-from whichway.core.kernels.lanes import (
-    WIDTH,
-    copies,
-    first,
-    from_bits,
-    list_bits,
-    load,
-    splat,
-    store,
-    where,
-)
+from whichway.core.kernels.integers import list_bits
+from whichway.core.kernels.lanes import WIDTH, copies, first, from_bits, load, splat, store, where
 from whichway.core.kernels.metrics import Metric, distances, four_distances, half_width
 from whichway.core.kernels.sieve import BATCH, LOST, MOST_CAUGHT, catch, enclose, four_caught
 
