@@ -12,8 +12,9 @@ from typer.testing import CliRunner
 
 import whichway as ww
 from whichway import cli
-from whichway.followup import results
-from whichway.followup.compare import tests, wording
+from whichway.analysis.preparation import prepare
+from whichway.followup import parts, results
+from whichway.followup.compare import patterns, study, tests, wording
 from whichway.studies.assembly import assemble
 from whichway.studies.calibration.followups import design
 from whichway.studies.calibration.followups.parts import named, pair
@@ -51,7 +52,7 @@ def test_the_permutation_test_is_that_of_a_plain_loop():
 
 
 def test_the_effect_is_the_coefficient_in_any_units():
-    recordings = group(2, [0.4] * 8, 1500, delay=3, memory=0.8)
+    recordings = group(12, [0.4] * 8, 1500, delay=3, memory=0.8)
     for gain, one in enumerate(recordings, 1):
         one["x"] = one["x"] * gain**3 - 5
     found = ww.compare(recordings)
@@ -79,6 +80,25 @@ def test_unkind_groups_give_the_truth_and_no_more(scenario):
     outcome = design.claimed(scenario, 0, "compare")
     assert not (outcome["false_link"] or outcome["false_difference"])
     assert outcome["found"]
+
+
+def test_many_short_random_walks_show_no_reverse_link():
+    found = ww.compare(group(9, [0.3] * 100, 120, memory=1.0), nonlinear=False)
+    assert found.link.sum() == found.link.sel(XY).sum() == 1
+
+
+def test_a_drift_is_no_clock_but_a_clear_cycle_or_one_asked_for_is():
+    def clock(series, **asked):
+        unset = dict.fromkeys(["columns", "time", "trial", "where", "shape", "missing"])
+        read = study.members([series, series], False, unset | {"condition": ()})[0].recording
+        return patterns.own_clock(prepare(read, parts.settings(alpha=0.05, **asked)))
+
+    walks = group(10, [0.3] * 10, 150, memory=1.0)
+    assert not any(clock(one).degree for one in walks)
+    assert clock(walks[0], trend=2).degree == 2
+    x, y = group(11, [0], 300, memory=0.98)[0].values()
+    cycles = clock({"x": x + 12 * np.sin(2 * np.pi * np.arange(300) / 40), "y": y}).cycles
+    assert cycles[0].period == pytest.approx(40, abs=1)
 
 
 def test_one_recording_does_not_carry_a_group():

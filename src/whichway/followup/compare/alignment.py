@@ -22,7 +22,7 @@ from whichway.analysis.settings import Settings
 from whichway.core.arrays import Array
 from whichway.core.parallel import spread
 from whichway.followup import trialwise
-from whichway.followup.compare.patterns import less_course, shared_cycles, without_course
+from whichway.followup.compare.patterns import less_course, own_clock, shared_cycles, without_course
 from whichway.followup.compare.study import FEWEST_ROWS, Member
 from whichway.inference.leastsquares import orthonormal, residual
 from whichway.reading.names import listed
@@ -100,7 +100,7 @@ def aligned(
         return data, usable, _whole_and_pieces(data, length)
 
     found = spread(examined, range(len(members)), rows=rows)
-    cycles = shared_cycles([(data.clock, data.times.length) for data, _, _ in found])
+    cycles = shared_cycles([(own_clock(data), data.times.length) for data, _, _ in found])
     # A trend of a higher degree is as often a slow series' own drift, and would bias the others.
     trending = np.mean([data.clock.degree > 0 for data, _, _ in found]) > _TRENDING
     shared = Clock(int(trending), cycles=tuple(cycles))
@@ -173,7 +173,7 @@ def _whole_and_pieces(data: Prepared, length: int) -> list[Prepared]:
 def _adjusted(
     piece: Prepared, usable: list[int], names: Sequence[Hashable], shared: Clock
 ) -> tuple[Array, Array, Times, Array]:
-    times, clock = piece.times, piece.clock
+    times, clock = piece.times, own_clock(piece)
     for part in (Clock(shared.degree), *(Clock(cycles=(one,)) for one in shared.cycles)):
         more = clock.joined(part, times.length)
         if len(times.columns(more)) * _ROWS_PER_COLUMN <= times.length:

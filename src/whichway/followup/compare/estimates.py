@@ -11,14 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whichway.analysis.autoregression import Lagged
 from whichway.core.arrays import Array
-from whichway.followup.compare.measures import FITS, measured
+from whichway.followup.compare.innovations import innovations
+from whichway.followup.compare.measures import FITS, HALVES, measured
 from whichway.followup.compare.models import Column, Laid
 from whichway.followup.parts import lag_matrix
 
-# Enough lags to take a trend and a rhythm out of a source. What is left need not be quite white.
-_FILTER_LAGS = 3
 # Halves alternate in blocks of at most this many rows, and each fit needs so many rows to spare.
 _LONGEST_BLOCK, _SPARE_ROWS = 50, 8
 _CHUNK_CELLS = 2**22
@@ -44,15 +42,14 @@ def estimates(
 ) -> Estimates:
     """Fit each target's model to one recording. What cannot be estimated is NaN."""
     timeline, count, width = laid.timeline, len(models), laid.features.shape[1]
-    innovations, common = _innovations(laid, count)
-    terms, seen = (
-        lag_matrix(one, laid.reach, delays)
-        for one in (
-            np.nan_to_num(innovations).reshape(count * width, -1),
-            innovations[:, 0] < np.inf,
-        )
+    counted = np.cumsum(np.isfinite(laid.recording.values).any(axis=0) & laid.recording.where)
+    late = counted > counted[-1] / 2
+    new = innovations(laid, models, late)
+    terms, halved, seen = (
+        lag_matrix(one.reshape(-1, one.shape[-1]), laid.reach, delays)
+        for one in (new.whole, new.halved, np.isfinite(new.own))
     )
-    cells, clock = _cells(laid), timeline.vector(laid.recording.clock)
+    cells, clock = _cells(laid, late), timeline.vector(laid.recording.clock)
     z, effects = np.full((2, len(FITS), count, count, len(delays), width), np.nan)
     spreads, chosen = np.full((len(FITS), count), np.nan), dict[tuple[Column, int], Array]()
     masks = np.array([laid.rows(target, columns) for target, columns in enumerate(models)], float)
@@ -66,7 +63,9 @@ def estimates(
             np.concatenate([[laid.column(*one) for one in designs[target]], clock]) * masks[target]
             for target in targets
         ]
-        products, sizes, known = _sums(np.concatenate(blocks), masks[targets], terms, seen, cells)
+        products, sizes, known = _sums(
+            np.concatenate(blocks), masks[targets], (terms, halved), seen, cells
+        )
         crosses = np.split(products, np.cumsum([len(one) for one in blocks])[:-1], axis=1)
         for place, target in enumerate(targets):
             parts = [blocks[place][:, rows] for rows in cells]
@@ -96,7 +95,7 @@ def estimates(
         one[:, lacking] = one[:, :, lacking] = one[:, range(count), range(count)] = np.nan
     if effects_only:
         return Estimates(z[:0], measured(effects), z[:0], z[:0], z[:0])
-    leads, together = _symmetry(laid, common, innovations[:, 0], cells, delays)
+    leads, together = _symmetry(laid, new.common, new.own, cells, delays)
     return Estimates(measured(z), measured(effects), leads, together, masks.sum(axis=1).astype(int))
 
 
@@ -113,39 +112,9 @@ def in_pieces(
     )
 
 
-def _innovations(laid: Laid, count: int) -> tuple[Array, Array]:
-    """Each feature less what its own past predicts; and the values under one filter for all.
-
-    They are laid out as the features are, with NaN where they are unknown.
-    """
-    timeline, times = laid.timeline, laid.recording.times
-    order, at = int(np.clip(times.typical // 8, 1, _FILTER_LAGS)), timeline.places + laid.reach
-    values = np.where(timeline.observed[:count, None], laid.features[:count], np.nan)[..., at]
-    out, common = np.full((2, *laid.features[:count].shape), np.nan)
-    pasts, gram = {}, np.zeros((order + 1, order + 1))
-    for series in np.flatnonzero(laid.usable[:count]):
-        rows = Lagged(values[series, 0], times.positions, order, exactly=True).rows
-        lags = values[series][:, rows - np.arange(order + 1)[:, None]]
-        grams = lags @ lags.mT
-        out[series][:, at[rows]] = (_filter(grams)[:, None] @ lags)[:, 0]
-        pasts[series], gram = (rows, lags[0]), gram + grams[0]
-    for series, (rows, lags) in pasts.items():
-        common[series, 0, at[rows]] = _filter(gram) @ lags
-    return out, common[:, 0]
-
-
-def _filter(grams: Array) -> Array:
-    """The weights of a value and its lags that give an autoregression's error."""
-    past = grams[..., 1:, 1:] + 1e-9 * np.eye(grams.shape[-1] - 1)
-    weights = np.linalg.solve(past, grams[..., 1:, :1])[..., 0]
-    return np.concatenate([np.ones_like(weights[..., :1]), -weights], axis=-1)
-
-
-def _cells(laid: Laid) -> list[Array]:
+def _cells(laid: Laid, late: Array) -> list[Array]:
     """The places of each of the four cells of rows."""
-    times, known = laid.recording.times, np.isfinite(laid.recording.values).any(axis=0)
-    counted = np.cumsum(known & laid.recording.where)
-    late = counted > counted[-1] / 2
+    times = laid.recording.times
     # Rows at one position share the noise of the course that was subtracted, so they stay together.
     block = min(times.typical // 8, _LONGEST_BLOCK)
     odd = (times.positions // block if block else times.trials) % 2
@@ -153,23 +122,30 @@ def _cells(laid: Laid) -> list[Array]:
 
 
 def _sums(
-    columns: Array, masks: Array, terms: Array, seen: Array, cells: list[Array]
+    columns: Array, masks: Array, terms: tuple[Array, Array], seen: Array, cells: list[Array]
 ) -> list[Array]:
-    """For each fit: the terms' products with `columns`, and their squares and count by mask."""
-    shapes = (
-        (len(columns), terms.shape[1]),
-        (len(masks), terms.shape[1]),
-        (len(masks), seen.shape[1]),
-    )
-    sums, step = [np.zeros((4, *shape)) for shape in shapes], max(_CHUNK_CELLS // terms.shape[1], 1)
+    """For each fit: the terms' products with `columns`, and their squares and count by mask.
+
+    The early and the late half take the second of `terms`, and the other fits the first.
+    """
+    width = terms[0].shape[1]
+    products, squares = (np.zeros((2, 4, len(one), width)) for one in (columns, masks))
+    known, step = np.zeros((4, len(masks), seen.shape[1])), max(_CHUNK_CELLS // width, 1)
     for cell, places in enumerate(cells):
         for start in range(0, len(places), step):
             rows = places[start : start + step]
-            some = terms[rows]
-            sums[0][cell] += columns[:, rows] @ some
-            sums[1][cell] += masks[:, rows] @ some**2
-            sums[2][cell] += masks[:, rows] @ (1.0 * seen[rows])
-    return [np.tensordot(FITS, one, 1) for one in sums]
+            left, used = columns[:, rows], masks[:, rows]
+            for kind, every in enumerate(terms):
+                some = every[rows]
+                products[kind, cell] += left @ some
+                squares[kind, cell] += used @ np.square(some, out=some)
+            known[cell] += used @ (1.0 * seen[rows])
+    fits = np.stack([FITS * ~HALVES[:, None], FITS * HALVES[:, None]], axis=1)
+    return [
+        np.tensordot(fits, products, 2),
+        np.tensordot(fits, squares, 2),
+        np.tensordot(FITS, known, 1),
+    ]
 
 
 def _fit(
@@ -200,7 +176,7 @@ def _fit(
 
 
 def _symmetry(
-    laid: Laid, common: Array, innovations: Array, cells: list[Array], delays: range
+    laid: Laid, common: Array, own: Array, cells: list[Array], delays: range
 ) -> tuple[Array, Array]:
     """The `leads` and `together` of `Estimates`. See `inference.symmetry`."""
 
@@ -216,6 +192,6 @@ def _symmetry(
         rows = np.maximum(FITS @ [len(one) for one in cells], 1)
         return np.moveaxis(np.tensordot(FITS / rows[:, None], sums, 1), 1, -1)
 
-    lagged, within = products(common, delays), products(innovations, [0])[..., 0]
+    lagged, within = products(common, delays), products(own, [0])[..., 0]
     leads = measured((lagged - lagged.swapaxes(1, 2))[..., None])
     return leads, within[3] * within[4] / 2

@@ -16,6 +16,8 @@ from whichway.inference.dictionary import delay_shares
 
 FITS = np.array([[1, 1, 1, 1], [1, 1, 0, 0], [0, 0, 1, 1], [1, 0, 1, 0], [0, 1, 0, 1]], float)
 """Rows fall in four cells: early or late, and in odd or even blocks. Each fit takes these."""
+HALVES = np.array([False, True, True, False, False])
+"""Which fits are the jackknife's early and late halves."""
 # Strengths are summed up to these delays, and up to the longest.
 _REACHES = (1, 3, 8)
 # A link through a slow series is spread over delays, which are summed with this factor for each.

@@ -85,6 +85,33 @@ def _skewed(random: Generator, n: int) -> Array:
     return pair(random, n, min(random.lognormal(-2, 1), 1.5))
 
 
+def _resonant(coupling: float) -> Make:
+    def ringing(inputs: Array, period: float) -> Array:
+        root = np.full(len(inputs), 0.97 * np.exp(2j * np.pi / period))
+        return remembering(remembering(inputs + 0j, root), root.conj()).real
+
+    def make(random: Generator, n: int) -> Array:
+        noise = random.normal(size=(2, n + 200))
+        x = ringing(noise[0], 30)
+        return np.array([x, ringing(noise[1] + coupling * np.roll(x, 1), 20)])[:, 200:]
+
+    return make
+
+
+def _one_shock(random: Generator, n: int) -> Array:
+    noise = np.array([[1, 0], [0.8, 0.6]]) @ random.normal(size=(2, n + 200))
+    return remembering(noise, np.broadcast_to([[0.98], [0.9]], noise.shape).copy())[:, 200:]
+
+
+def _own_trend(random: Generator, n: int) -> Array:
+    trend = np.polynomial.Legendre(random.normal(0, 3, 4))(np.linspace(-1, 1, n))
+    return pair(random, n) + np.array([[1], [0.7]]) * trend
+
+
+def _own_cycle(random: Generator, n: int) -> Array:
+    return pair(random, n, memory=0.8) + season(random, n, random.uniform(8, 50), 3)
+
+
 _XY, _EQUAL = ("xy",), (300, 300)
 SCENARIOS = {
     "independent": Groups("AR(0.5) pairs", pair),
@@ -99,6 +126,8 @@ SCENARIOS = {
     ),
     "season": Groups("A season", _seasonal(0, 2)),
     "faint_season": Groups("A season too faint for the short recordings", _seasonal(0, 0.4)),
+    "own_trend": Groups("A cubic trend of each recording's own", _own_trend, lengths=(SHORT, 300)),
+    "own_cycle": Groups("A cycle of each recording's own", _own_cycle, lengths=(SHORT, 300)),
     "evoked": Groups("Trials with an evoked response", _in_trials(0)),
     "evoked_gains": Groups("The same, of varying size", _in_trials(0, 0.5)),
     "stimulus": Groups("One stimulus for all recordings", _one_stimulus),
@@ -161,9 +190,34 @@ SCENARIOS = {
         True,
         lengths=_EQUAL,
     ),
+    "slow_stronger": Groups(
+        "0.15 against 0.3, AR(0.95)",
+        _coupled(0.15, memory=0.95),
+        _XY,
+        _coupled(0.3, memory=0.95),
+        True,
+    ),
     "few": Groups(
         "None against 0.5, in 6 and 6", pair, _XY, _coupled(0.5, 0.05), True, (6, 6), _EQUAL
     ),
+    "one_shock": Groups("AR(0.98) and AR(0.9), with correlated innovations", _one_shock),
+}
+_SLOW: dict[str, tuple[str, Callable[[float], Make]]] = {
+    "ar90": ("AR(0.9)", lambda coupling: _coupled(coupling, memory=0.9, delay=2)),
+    "ar98": ("AR(0.98)", lambda coupling: _coupled(coupling, memory=0.98)),
+    "walk": ("Random walks", lambda coupling: _coupled(coupling, memory=1.0)),
+    "resonance": ("AR(2) resonances", lambda coupling: _resonant(coupling / 4)),
+}
+SCENARIOS |= {
+    f"{name}_{state}_{second}": Groups(
+        f"{words}, {state}, of {SHORT} and {second} rows",
+        maker(coupling),
+        _XY if coupling else (),
+        lengths=(SHORT, second),
+    )
+    for name, (words, maker) in _SLOW.items()
+    for state, coupling in (("apart", 0), ("linked", 0.2))
+    for second in (SHORT, LONG)
 }
 
 
