@@ -53,7 +53,7 @@ def _ksg(T: int, m: int, target: int) -> Job:
         calls,
         1e-3,
         target,
-        repeats=3 if T * m > 10**4 else 20,
+        repeats=max(200_000 // (T * m), 3),
     )
 
 
@@ -62,7 +62,7 @@ def _ccm(T: int) -> Job:
         # The index is 0 where the skill is negative.
         return np.maximum(rivals.pyedm_ccm(x, y, count), 0)
 
-    # kEDM compares all pairs of rows, so one estimate takes it far longer.
+    # kEDM's time is quadratic in T, so it is timed only on the curves.
     peers = {"pyEDM": theirs}
     return Job("CCM, m = 2", T, _both(ww.indices.ccm, m=2), peers, 1e-3, 4)
 
@@ -79,6 +79,8 @@ def _curve(T: int, target: int) -> Job:
     }
     peers = {
         "kEDM": partial(rivals.kedm_curve, **options),
+        # Its documented short cut, whose error is below that of drawing the libraries.
+        "kEDM at 0.999": partial(rivals.kedm_curve, **options, accuracy=0.999),
         "pyEDM": partial(rivals.pyedm_ccm, **options),
     }
     ours = _both(ww.indices.ccm_curve, **options)

@@ -96,13 +96,14 @@ def pyedm_ccm(
     return table["y:x"].to_numpy().squeeze(), table["x:y"].to_numpy().squeeze()
 
 
-def kedm_curve(x: np.ndarray, y: np.ndarray, threads: int, sizes: list[int], draws: int) -> Both:
+def kedm_curve(
+    x: np.ndarray, y: np.ndarray, threads: int, sizes: list[int], draws: int, accuracy: float = 1.0
+) -> Both:
     import kedm
 
-    # Its estimate of a series comes from the first argument. Its documented `accuracy` trades
-    # nothing that the sampling error of the libraries does not hide.
+    # Its estimate of a series comes from the first argument.
     xy, yx = (
-        kedm.ccm(states, values, lib_sizes=sizes, sample=draws, E=2, seed=1, accuracy=0.999)
+        kedm.ccm(states, values, lib_sizes=sizes, sample=draws, E=2, seed=1, accuracy=accuracy)
         for states, values in ((y, x), (x, y))
     )
     return xy, yx
