@@ -10,7 +10,7 @@ from typing import Any
 from benchmarks.series import INDICES, KINDS
 from benchmarks.timing import duration, header, row, threads
 
-_WATCHED_SECONDS = 8
+_WATCHED_SECONDS = 4
 
 
 def _longest_wait(call: Callable[[], Any]) -> float:
