@@ -43,7 +43,7 @@ Item = TypeVar("Item")
 Four = tuple[Item, Item, Item, Item]
 Metric = Chebyshev | Manhattan | SquaredEuclidean
 
-_FEW_AXES, _FEW_QUERIES = 3, 10
+_FEW_AXES, FEW_QUERIES = 3, 10
 _STEPS = {
     Chebyshev: lambda metric, so_far, difference: most(magnitude(difference), so_far),
     Manhattan: lambda metric, so_far, difference: so_far + magnitude(difference),
@@ -129,7 +129,7 @@ def within_reach(
     In many dimensions few queries reach any one leaf, and they seldom find anything in it. Then it
     pays to take each against all sixteen points.
     """
-    if axes <= _FEW_AXES or tally(from_bits(asking)) > _FEW_QUERIES:
+    if axes <= _FEW_AXES or tally(from_bits(asking)) > FEW_QUERIES:
         return (1 << WIDTH) - 1
     useful = 0
     while asking:

@@ -28,6 +28,7 @@ from whichway.core.kernels.lanes import (
     where,
 )
 from whichway.core.kernels.metrics import (
+    FEW_QUERIES,
     Metric,
     distances,
     farthest_corner,
@@ -35,8 +36,6 @@ from whichway.core.kernels.metrics import (
 )
 from whichway.core.kernels.sifted import sums_sifted
 from whichway.core.kernels.tree import RIGHT, STACK_SIZE, START, STOP, Tree, children, next_leaf
-
-_FEW_QUERIES = 10
 
 
 @kernel
@@ -121,7 +120,7 @@ def _count(
                     continue
                 reach = where(asking, radius, 0.0)
                 # If few queries have come this far, each meets all the leaf's points at once.
-                few = bits(asking) if tally(asking) <= _FEW_QUERIES else 0
+                few = bits(asking) if tally(asking) <= FEW_QUERIES else 0
                 for j in range(low, low if few else high):
                     inside = distances(metric, points, start, points, j, axes) < reach
                     counts = where(inside, counts + 1.0, counts)
