@@ -12,12 +12,17 @@ from typer.testing import CliRunner
 
 import whichway as ww
 from whichway import cli
+from whichway.analysis.clock import Times
 from whichway.analysis.preparation import prepare
 from whichway.followup import parts, results
 from whichway.followup.compare import patterns, study, tests, wording
+from whichway.followup.compare.alignment import Aligned, aligned
+from whichway.followup.compare.estimates import estimates
+from whichway.followup.compare.models import Column, Laid
 from whichway.studies.assembly import assemble
 from whichway.studies.calibration.followups import design
-from whichway.studies.calibration.followups.parts import named, pair
+from whichway.studies.calibration.followups.parts import events, forced, named, pair, season
+from whichway.studies.calibration.scenarios import SCENARIOS
 
 XY = {"source": "x", "target": "y"}
 
@@ -25,6 +30,16 @@ XY = {"source": "x", "target": "y"}
 def group(seed, couplings, length=200, **options):
     random = np.random.default_rng(seed)
     return [named(pair(random, length, coupling, **options)) for coupling in couplings]
+
+
+def read(recordings):
+    unset = dict.fromkeys(["columns", "time", "trial", "where", "shape", "missing"])
+    return study.members(recordings, False, unset | {"condition": ()})
+
+
+def wholes(recordings):
+    found = aligned(read(recordings), ["x", "y"], parts.settings(alpha=0.05))[0]
+    return [whole for whole, *_ in found]
 
 
 def test_the_t_tests_are_scipys():
@@ -82,6 +97,50 @@ def test_unkind_groups_give_the_truth_and_no_more(scenario):
     assert outcome["found"]
 
 
+def test_a_mean_must_also_stand_out_from_the_sampling_error():
+    values = -0.015 + 0.001 * np.random.default_rng(0).normal(size=(10, 1, 1))
+    p = tests.mean(tests.Sample(values, noise=np.full(values.shape, 1 / 500))).p()
+    assert p.item() == pytest.approx(2 * stats.norm.cdf(values.mean() * 5000**0.5))
+
+
+def test_sampling_variances_are_those_of_repeated_recordings():
+    models = [[Column(0, 1, 0)], [Column(1, 1, 0), Column(0, 1, 0)]]
+    times, found = Times(np.array([800]), None), []
+    for values in pair(np.random.default_rng(13), (150, 800), memory=0.85).swapaxes(0, 1):
+        recording = Aligned(values, np.ones((1, 800)), times, np.ones(800, bool), 0)
+        found.append(estimates(Laid(recording, 4, False), models, range(1, 5)))
+    for name, noise in (("links", "link_noise"), ("effects", "effect_noise")):
+        values, noises = (np.array([getattr(one, n)[0, 1] for one in found]) for n in (name, noise))
+        np.testing.assert_allclose(np.log(values.var(axis=0) / noises.mean(axis=0)), 0, atol=0.7)
+
+
+@pytest.mark.parametrize("passed", [0, 0.6])
+def test_rare_events_give_the_truth_and_no_more(passed):
+    random = np.random.default_rng(0)
+    recordings = [named(events(random, 400, 0.015, passed)) for _ in range(12)]
+    recordings.insert(0, named(np.zeros((2, 400))))
+    assert ww.compare(recordings).link.values.ravel().tolist() == [False, passed > 0, False, False]
+
+
+def test_a_chaotic_driver_is_not_lost_with_its_cycles():
+    random = np.random.default_rng(0)
+    runs = [SCENARIOS["rossler_to_lorenz"].make(random) for _ in range(6)]
+    found = ww.compare([named(half) for one in runs for half in np.hsplit(one, 2)])
+    assert found.link.values.ravel().tolist() == [False, True, False, False]
+
+
+def test_curves_are_of_the_recorded_values_only_if_the_season_is_in_the_dynamics():
+    random = np.random.default_rng(0)
+    added = [
+        named(pair(random, 300, 0.4, through=np.square) + season(random, 300, 12, 3))
+        for _ in range(4)
+    ]
+    assert wholes(added)[0].curves is None
+    whole = wholes([named(forced(random, 300, 0.4)) for _ in range(4)])[0]
+    assert len(whole.clock) > 1
+    np.testing.assert_allclose(whole.curves @ whole.clock.T, 0, atol=1e-3)
+
+
 def test_many_short_random_walks_show_no_reverse_link():
     found = ww.compare(group(9, [0.3] * 100, 120, memory=1.0), nonlinear=False)
     assert found.link.sum() == found.link.sel(XY).sum() == 1
@@ -89,9 +148,9 @@ def test_many_short_random_walks_show_no_reverse_link():
 
 def test_a_drift_is_no_clock_but_a_clear_cycle_or_one_asked_for_is():
     def clock(series, **asked):
-        unset = dict.fromkeys(["columns", "time", "trial", "where", "shape", "missing"])
-        read = study.members([series, series], False, unset | {"condition": ()})[0].recording
-        return patterns.own_clock(prepare(read, parts.settings(alpha=0.05, **asked)))
+        return patterns.own_clock(
+            prepare(read([series] * 2)[0].recording, parts.settings(alpha=0.05, **asked))
+        )
 
     walks = group(10, [0.3] * 10, 150, memory=1.0)
     assert not any(clock(one).degree for one in walks)

@@ -8,11 +8,13 @@ are also cut into pieces as long as the shorter ones. What is compared then has 
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from functools import cache
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from whichway.analysis import usable_columns
+from whichway.analysis import sampling, usable_columns
 from whichway.analysis.autoregression import z_scores
 from whichway.analysis.background import NOTHING_LEFT
 from whichway.analysis.clock import Clock, Times
@@ -22,6 +24,7 @@ from whichway.analysis.settings import Settings
 from whichway.core.arrays import Array
 from whichway.core.parallel import spread
 from whichway.followup import trialwise
+from whichway.followup.compare import curves
 from whichway.followup.compare.patterns import less_course, own_clock, shared_cycles, without_course
 from whichway.followup.compare.study import FEWEST_ROWS, Member
 from whichway.inference.leastsquares import orthonormal, residual
@@ -36,6 +39,8 @@ _ALIKE = 1.1
 _TRENDING = 0.3
 # What other recordings follow may take one column for this many rows.
 _ROWS_PER_COLUMN = 10
+# The kind of curve is chosen on so many recordings at most, evenly spaced.
+_MOST_ASKED = 10
 
 
 class Aligned(NamedTuple):
@@ -43,6 +48,7 @@ class Aligned(NamedTuple):
 
     A series that it lacks or cannot use is all NaN. `sharing` recordings gave the course that was
     subtracted from it, or else that is 0. It is `levelled` if its trials had levels or gains.
+    If it has no `curves`, by series, feature and time, they are those of its `values`.
     """
 
     values: Array
@@ -51,12 +57,36 @@ class Aligned(NamedTuple):
     where: Array
     sharing: int
     levelled: bool = False
+    curves: Array | None = None
 
 
 def aligned(
     members: Sequence[Member], names: Sequence[Hashable], settings: Settings
 ) -> tuple[list[list[Aligned]], int, list[str]]:
     """Each recording whole and then any pieces; the stride of all; and notes on what was done."""
+    # A short record of rare events may have none at all. It then tells of no link.
+    live = [any(name in one.recording.series for name in names) for one in members]
+    found, stride, notes = _alike(list(compress(members, live)), names, settings)
+    own, count = iter(found), len(found[0][0].values)
+
+    def blank(member: Member) -> list[Aligned]:
+        times = Times(sampling.thin(Times(member.recording.ends, None), stride)[1], None)
+        ones = np.ones((1, times.length))
+        return [Aligned(np.full((count, times.length), np.nan), ones, times, ones[0] > 0, 0)]
+
+    out = [next(own) if used else blank(one) for one, used in zip(members, live, strict=True)]
+    for place, name in enumerate(names):
+        absent = (np.isnan(whole.values[place]).all() for whole, *_ in out)
+        if lacking := [one.name for one, gone in zip(members, absent, strict=True) if gone]:
+            notes.append(
+                f"{name} is missing, constant, a copy, or all clock or course in {listed(lacking)}."
+            )
+    return out, stride, notes
+
+
+def _alike(
+    members: Sequence[Member], names: Sequence[Hashable], settings: Settings
+) -> tuple[list[list[Aligned]], int, list[str]]:
     recordings = [
         replace(one, series={name: one.series[name] for name in names if name in one.series})
         for one in (member.recording for member in members)
@@ -79,18 +109,18 @@ def aligned(
     ]
     notes = ["Logarithms were taken."] * log + [f"One row in {stride} was used."] * (stride > 1)
 
-    sharing = [0] * len(members)
-    for group in dict.fromkeys(one.group for one in members):
-        few = [
-            place
-            for place, one in enumerate(members)
-            if one.group == group and len(prepared[place].times.ends) < _FOR_A_CLEAR_COURSE
-        ]
+    groups: dict[str, list[int]] = {}
+    for place, one in enumerate(members):
+        groups.setdefault(one.group, []).append(place)
+    recorded, sharing, courses = list(prepared), [0] * len(members), []
+    for group, places in groups.items():
+        few = [place for place in places if len(prepared[place].times.ends) < _FOR_A_CLEAR_COURSE]
         if len(few) >= _FOR_A_COURSE and (left := without_course([prepared[i] for i in few])):
             notes.append(f"The course that the recordings of {group} share was subtracted.")
+            courses.append(few)
             for place, data in zip(few, left, strict=True):
                 prepared[place], sharing[place] = data, len(few)
-    length = _common_length(members, [one.times.length for one in prepared])
+    length = _common_length([[prepared[i].times.length for i in one] for one in groups.values()])
     levelled = [False] * len(members)
 
     def examined(place: int) -> tuple[Prepared, list[int], list[Prepared]]:
@@ -115,20 +145,54 @@ def aligned(
         [Aligned(*_adjusted(piece, usable, everything, shared), count, flag) for piece in pieces]
         for (_, usable, pieces), count, flag in zip(found, sharing, levelled, strict=True)
     ]
-    for place, name in enumerate(names):
-        absent = (np.isnan(whole.values[place]).all() for whole, *_ in out)
-        if lacking := [one.name for one, gone in zip(members, absent, strict=True) if gone]:
-            notes.append(
-                f"{name} is missing, constant, a copy, or all clock or course in {listed(lacking)}."
-            )
+    followed = np.array([_follows_a_pattern(whole) for whole, *_ in out])
+    if settings.nonlinear is not False and any(
+        followed[one].mean() > 0.5 for one in groups.values()
+    ):
+        out = _with_recorded_curves(out, recorded, courses, everything, length)
     return out, stride, notes
 
 
-def _common_length(members: Sequence[Member], lengths: Sequence[int]) -> int:
+def _follows_a_pattern(one: Aligned) -> bool:
+    return bool(one.sharing) or len(one.clock) > 1 or len(one.times.ends) > 1
+
+
+def _with_recorded_curves(
+    out: list[list[Aligned]], recorded: list[Prepared],
+    courses: list[list[int]], names: Sequence[Hashable], length: int,
+) -> list[list[Aligned]]:  # fmt: skip
+    """Give all the `curves` of their `recorded` values, if those predict better.
+
+    They go the way that the series went. Each of `courses` lists recordings that shared one.
+    """
+    taken: dict[int, Prepared] = {}
+    for few in courses:
+        given = [curves.as_series(recorded[place]) for place in few]
+        taken |= zip(few, without_course(given) or given, strict=True)
+
+    def curves_in(place: int, size: int) -> list[Array]:
+        data = taken[place] if place in taken else curves.as_series(recorded[place])
+        data = replace(data, times=(whole := out[place][0]).times)
+        if whole.levelled:
+            data = trialwise.levelled(data, always=True)[0]
+        alike = zip(_whole_and_pieces(data, size), out[place], strict=False)
+        return [curves.without_clock(part, names, one.clock) for part, one in alike]
+
+    def curved(place: int) -> list[Aligned]:
+        pairs = zip(out[place], curves_in(place, length), strict=True)
+        return [one._replace(curves=own) for one, own in pairs]
+
+    asked = list(enumerate(whole for whole, *_ in out))[:: -(-len(out) // _MOST_ASKED)]
+    trial = [(one.values, curves_in(i, one.times.length)[0], one.times) for i, one in asked]
+    if not curves.predict_better(trial):
+        return out
+    return spread(curved, range(len(out)), rows=length * len(names))
+
+
+def _common_length(lengths: Sequence[Sequence[int]]) -> int:
     """The median length of the shortest group or, if the groups' are alike, the longest of all."""
-    groups = np.array([one.group for one in members])
-    medians = [np.median(np.compress(groups == one, lengths)) for one in np.unique(groups)]
-    return int(min(medians)) if max(medians) > _ALIKE * min(medians) else max(lengths)
+    medians = [np.median(one) for one in lengths]
+    return int(min(medians)) if max(medians) > _ALIKE * min(medians) else max(map(max, lengths))
 
 
 def _whole_and_pieces(data: Prepared, length: int) -> list[Prepared]:
@@ -174,9 +238,13 @@ def _adjusted(
     piece: Prepared, usable: list[int], names: Sequence[Hashable], shared: Clock
 ) -> tuple[Array, Array, Times, Array]:
     times, clock = piece.times, own_clock(piece)
+    # Columns are counted on a single row, and each cycle's once.
+    row = Times(np.array([1]), None)
+    width = cache(lambda cycle: len(row.waves(cycle)))
     for part in (Clock(shared.degree), *(Clock(cycles=(one,)) for one in shared.cycles)):
         more = clock.joined(part, times.length)
-        if len(times.columns(more)) * _ROWS_PER_COLUMN <= times.length:
+        count = len(row.columns(replace(more, cycles=()))) + sum(map(width, more.cycles))
+        if count * _ROWS_PER_COLUMN <= times.length:
             clock = more
     columns, values = times.columns(clock), np.full((len(names), times.length), np.nan)
     for i in (*usable, *piece.conditions):

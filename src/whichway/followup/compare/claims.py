@@ -36,18 +36,24 @@ class Claims:
         self._kinds, self._shares = kinds, np.array([one.share for one in kinds])
         self._upper = np.array([one.strength for one in kinds])
 
-        def samples(name: str) -> list[Sample]:
-            values = np.array([getattr(one, name) for one in found])
-            values = values.reshape(len(found), self._count**2, -1)
-            return [Sample(values[list(one)], _inflation(sharing[list(one)])) for one in groups]
+        def stacked(name: str, group: Sequence[int]) -> Array:
+            values = np.array([getattr(found[place], name) for place in group])
+            return values.reshape(len(group), self._count**2, -1)
 
-        within, sizes = samples("links"), samples("effects")
+        def samples(name: str, noise: str = "") -> list[Sample]:
+            return [
+                Sample(
+                    stacked(name, one),
+                    _inflation(sharing[list(one)]),
+                    stacked(noise, one) if noise else 0.0,
+                )
+                for one in groups
+            ]
+
+        within, sizes = samples("links", "link_noise"), samples("effects", "effect_noise")
         self.contrasts = list(combinations(range(len(groups)), 2))
         between = [
-            [Sample(sizes[a].values - sizes[b].values, max(sizes[a].inflation, sizes[b].inflation))]
-            if paired
-            else [sizes[a], sizes[b]]
-            for a, b in self.contrasts
+            [sizes[a].less(sizes[b])] if paired else [sizes[a], sizes[b]] for a, b in self.contrasts
         ]
         self.small_groups, self.small_contrasts = (
             [tests.least_p(*(len(one.values) for one in some)) > alpha for some in family]
@@ -61,7 +67,8 @@ class Claims:
         # Each link is described by the strength, and the delay, that show it best in any group.
         evidence = np.nan_to_num(by_measure, nan=np.inf).min(axis=0)
         self.strength = np.where(self._upper, evidence, np.inf).argmin(axis=1)
-        self.discounted = self._weigh_rivals(samples("leads"), samples("together"), nonlinear)
+        rivals = samples("gains"), samples("leads"), samples("together")
+        self.discounted = self._weigh_rivals(*rivals, nonlinear)
         self.p_adjusted = self._adjusted(self.p, [[one] for one in within], self._upper)
 
         self.differences = [
@@ -95,7 +102,9 @@ class Claims:
             own[links] = np.maximum(own[links], tests.least_p(*sizes))
         return out.clip(SMALLEST_P)
 
-    def _weigh_rivals(self, leads: list[Sample], together: list[Sample], nonlinear: Array) -> Array:
+    def _weigh_rivals(
+        self, gains: list[Sample], leads: list[Sample], together: list[Sample], nonlinear: Array
+    ) -> Array:
         """Raise the p of each link that could be an echo, a leak or a view. Mark those it cost."""
         alpha, total, square = self._alpha, np.isfinite(self.p).sum(), (self._count, self._count)
         before, leading = self.p.copy(), np.zeros(self.p.shape)
@@ -107,7 +116,10 @@ class Claims:
             strength = np.where(p <= alpha, np.maximum(strength, 1e-12), 0)
             within = tests.mean(together[group])
             shared = np.where(within.p(True) < _CORRELATED, within.estimate, 0)[:, 0]
-            p[echoes(strength.reshape(square), shared.reshape(square) > 0, nonlinear).ravel()] = 1
+            # Little is new in a regular driver, so its link is weighed by all that it predicts.
+            gain = tests.mean(gains[group]).estimate[:, 0]
+            nats = np.where((p <= alpha) & (gain > 0), gain, strength).reshape(square)
+            p[echoes(nats, shared.reshape(square) > 0, nonlinear).ravel()] = 1
             # A view of a linear signal predicts linearly, so a curve from such a source is none.
             linear = ~curved[self.best[group]] | np.repeat(nonlinear, self._count)
             views[group] = (p <= alpha) & linear & (shared > VIEW_SHARE * strength)
@@ -139,7 +151,7 @@ def _inflation(sharing: Array) -> float:
 
 def interval(tested: Tested) -> tuple[Array, Array]:
     """The ends of a 95% interval."""
-    from scipy.special import stdtrit  # Slow to import.
+    from scipy.special import ndtri, stdtrit  # Slow to import.
 
-    reach = stdtrit(tested.df, 0.975) * tested.error
+    reach = np.maximum(stdtrit(tested.df, 0.975) * tested.error, ndtri(0.975) * tested.floor)
     return tested.estimate - reach, tested.estimate + reach

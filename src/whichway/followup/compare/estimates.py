@@ -13,7 +13,7 @@ import numpy as np
 
 from whichway.core.arrays import Array
 from whichway.followup.compare.innovations import innovations
-from whichway.followup.compare.measures import FITS, HALVES, measured
+from whichway.followup.compare.measures import FITS, HALVES, measured, variances
 from whichway.followup.compare.models import Column, Laid
 from whichway.followup.parts import lag_matrix
 
@@ -23,17 +23,22 @@ _CHUNK_CELLS = 2**22
 
 
 class Estimates(NamedTuple):
-    """By source and target. The first three have a last axis of `measures`.
+    """By source and target. The first five have a last axis of `measures`.
 
-    `links` are made of correlations, and `effects` of coefficients where the model has any.
+    `links` are made of correlations, and `effects` of coefficients where the model has any. Each
+    has its sampling variance, or noise.
     `leads` measures how far the cross-correlation is from symmetric, as `links` does with lines,
-    and `together` is the strength of the dependence within one step. `rows` are each target's.
+    and `together` is the strength of the dependence within one step. `gains` are what the model
+    loses without the source, in nats, or 0 if it has none of it. `rows` are each target's.
     """
 
     links: Array
     effects: Array
+    link_noise: Array
+    effect_noise: Array
     leads: Array
     together: Array
+    gains: Array
     rows: Array
 
 
@@ -50,8 +55,9 @@ def estimates(
         for one in (new.whole, new.halved, np.isfinite(new.own))
     )
     cells, clock = _cells(laid, late), timeline.vector(laid.recording.clock)
-    z, effects = np.full((2, len(FITS), count, count, len(delays), width), np.nan)
-    spreads, chosen = np.full((len(FITS), count), np.nan), dict[tuple[Column, int], Array]()
+    r, effects = np.full((2, len(FITS), count, count, len(delays), width), np.nan)
+    spreads, gains = np.full((len(FITS), count), np.nan), np.zeros((count, count))
+    chosen: dict[tuple[Column, int], tuple[Array, float]] = {}
     masks = np.array([laid.rows(target, columns) for target, columns in enumerate(models)], float)
     designs = [[(target, 0, 0), *columns] for target, columns in enumerate(models)]
     # Targets are taken a few at a time, which shares the gathering of the terms among them.
@@ -75,28 +81,41 @@ def estimates(
             cross, size = crosses[place].reshape(shape), sizes[:, place].reshape(shape)
             share = known[:, place].reshape(*shape[:-1], 1) / np.maximum(rows, 1)[:, *[None] * 4]
             owners = np.array([one.series for one in models[target]] + [-1] * len(clock))
-            z[:, :, target], slopes, spreads[:, target] = _fit(grams, cross, size, share, rows)
-            effects[:, :, target] = z[:, :, target]
-            for column, slope in zip(models[target], slopes.T, strict=False):
+            fit = _fit(grams, cross, size, share, rows)
+            r[:, :, target] = effects[:, :, target] = fit.r
+            # A half with few events can be fitted exactly, and so give no unit for an effect.
+            spreads[:, target] = np.maximum(fit.spread, fit.spread[0] / 2)
+            for column, slope, doubt in zip(models[target], fit.slopes.T, fit.doubts, strict=False):
                 if column.series < count and column.series != target and column.delay in delays:
-                    chosen[column, target] = slope
+                    chosen[column, target] = slope, doubt
             for source in () if effects_only else {*owners.tolist()} & {*range(count)} - {target}:
                 kept, own = np.flatnonzero(np.append(True, owners != source)), [source]
-                z[:, own, target] = _fit(
+                without = _fit(
                     grams[:, kept][:, :, kept], cross[:, kept][:, :, :, own], size[:, :, :, own],
                     share[:, :, :, own], rows,
-                )[0]  # fmt: skip
-    for ((source, delay, feature), target), slope in chosen.items():
-        effect = slope * spreads[:, source] ** (1 + (feature > 0)) / spreads[:, target]
+                )  # fmt: skip
+                r[:, own, target] = without.r
+                gains[source, target] = np.log(without.spread[0] / fit.spread[0])
+    # With no link, a correlation has this variance whatever the distribution of the two series.
+    noise = np.array([r[0] != 0] * 2) / np.maximum(masks.sum(axis=1), 1)[:, None, None]
+    for ((source, delay, feature), target), (slope, doubt) in chosen.items():
+        scale = spreads[:, source] ** (1 + (feature > 0))
+        effect = slope * scale / spreads[:, target]
+        at = source, target, delays.index(delay), feature
         # This is Fisher's z of the correlation that the effect would make by itself.
-        effects[:, source, target, delays.index(delay), feature] = np.arcsinh(effect)
+        effects[:, *at] = np.arcsinh(effect)
+        noise[1, *at] = doubt * scale[0] ** 2 / (1 + effect[0] ** 2)
     lacking = ~laid.usable[:count]
-    for one in (z, effects):
+    for one in (r, effects):
         one[:, lacking] = one[:, :, lacking] = one[:, range(count), range(count)] = np.nan
     if effects_only:
-        return Estimates(z[:0], measured(effects), z[:0], z[:0], z[:0])
+        return Estimates(r[:0], measured(effects), *[r[:0]] * 6)
     leads, together = _symmetry(laid, new.common, new.own, cells, delays)
-    return Estimates(measured(z), measured(effects), leads, together, masks.sum(axis=1).astype(int))
+    link_noise, effect_noise = variances(noise)
+    return Estimates(
+        measured(r), measured(effects), link_noise, effect_noise, leads, together, gains,
+        masks.sum(axis=1).astype(int),
+    )  # fmt: skip
 
 
 def in_pieces(
@@ -148,18 +167,27 @@ def _sums(
     ]
 
 
-def _fit(
-    grams: Array, cross: Array, sizes: Array, share: Array, rows: Array
-) -> tuple[Array, Array, Array]:
+class _Fit(NamedTuple):
+    """By fit: the errors' correlation with each term, by source and delay; slopes; and spread.
+
+    `doubts` are the variances of the first fit's slopes, over that of its errors.
+    """
+
+    r: Array
+    slopes: Array
+    spread: Array
+    doubts: Array
+
+
+def _fit(grams: Array, cross: Array, sizes: Array, share: Array, rows: Array) -> _Fit:
     """Regress the first column on the others, in each fit.
 
-    Returned are Fisher's z of what is left with each term, by fit, source and delay; the slopes;
-    and the errors' spread. An unknown innovation counts as 0, and the `share` that is known makes
-    up for that.
+    An unknown innovation counts as 0, and the `share` that is known makes up for that.
     """
     given = grams[:, 1:, 1:]
     if (free := rows - np.count_nonzero(given.diagonal(0, 1, 2), axis=1)).min() < _SPARE_ROWS:
-        return sizes[:, 0].swapaxes(1, 2) * np.nan, given[:, 0] * np.nan, free * np.nan
+        shapes = sizes[:, 0].swapaxes(1, 2), given[:, 0], free, given[0, 0]
+        return _Fit(*(one * np.nan for one in shapes))
     # The ridge lets columns repeat each other, as a slow clock's do in half of the rows.
     turns = np.linalg.inv(
         np.linalg.cholesky(given + np.eye(given.shape[1]) * (1e-9 * given + 1e-12))
@@ -171,8 +199,10 @@ def _fit(
     scale = np.where(spare > 1e-7 * sizes + 1e-9, spare, np.inf) * left[:, None, None, None]
     r = (flat[:, 0] - (slopes.mT @ along)[:, 0]).reshape(sizes.shape) / np.sqrt(abs(scale))
     r /= np.sqrt(np.maximum(share[:, 0], 0.1))
-    z = np.arctanh(r.clip(-0.999, 0.999)).swapaxes(1, 2)
-    return z, (turns.mT @ slopes)[..., 0], np.sqrt(abs(left) / free)
+    # Fisher's transform would have no bound, where the one event in a half has its match.
+    r = r.clip(-1, 1).swapaxes(1, 2)
+    doubts = np.square(turns[0]).sum(axis=0)
+    return _Fit(r, (turns.mT @ slopes)[..., 0], np.sqrt(abs(left) / free), doubts)
 
 
 def _symmetry(

@@ -56,10 +56,21 @@ def _reaches(count: int) -> list[int]:
 
 def measured(z: Array) -> Array:
     """The measures, along the last axis, from effects by fit, ..., delay and feature."""
-    signed, squares = 2 * z[0] - (z[1] + z[2]) / 2, np.cumsum(z[3] * z[4], axis=-2) / 2
-    count = z.shape[-2]
-    squares, lines = squares[..., np.array(_reaches(count)) - 1, :], signed[..., 0]
-    found = [lines, lines @ _FADING ** np.arange(count)[:, None], squares[..., 0]]
-    if z.shape[-1] > 1:
+    return _gathered(2 * z[0] - (z[1] + z[2]) / 2, z[3] * z[4] / 2, _FADING)
+
+
+def variances(v: Array) -> Array:
+    """The measures' sampling variances with no link, from the effects' by ..., delay and feature.
+
+    Single precision is ample for them, and halves their memory.
+    """
+    return _gathered(v, v**2, _FADING**2).astype(np.float32)
+
+
+def _gathered(signed: Array, squares: Array, fading: float) -> Array:
+    count, lines = signed.shape[-2], signed[..., 0]
+    squares = np.cumsum(squares, axis=-2)[..., np.array(_reaches(count)) - 1, :]
+    found = [lines, lines @ fading ** np.arange(count)[:, None], squares[..., 0]]
+    if signed.shape[-1] > 1:
         found += [signed[..., 1], squares[..., 1:].sum(axis=-1)]
     return np.concatenate(found, axis=-1)

@@ -12,12 +12,11 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from whichway.core.arrays import Array
 from whichway.followup.compare.alignment import Aligned
+from whichway.followup.compare.curves import FEATURES
 from whichway.inference.dictionary import delay_shares
 from whichway.inference.leastsquares import residual
 from whichway.inference.nodes import Node, Timeline
 
-FEATURES = (0, 2, 3, 4)
-"""Of a timeline's features: the value, its square, and two cosines of its rank."""
 _SHARES = np.array([0.7, 0.1, 0.1, 0.1])
 # A column joins at this corrected p, and one of the target's own past on slighter evidence.
 _BAR, _OWN_BAR = 0.05, 0.2
@@ -37,8 +36,14 @@ class Laid:
 
     def __init__(self, recording: Aligned, reach: int, curved: bool) -> None:
         self.recording, self.reach = recording, reach
-        self.timeline = Timeline(recording.values, recording.times.ends, reach, curved, {}, False)
+        values, curves, ends = recording.values, recording.curves, recording.times.ends
+        curved = curved and curves is None
+        self.timeline = Timeline(values, ends, reach, curved, {}, False)
         self.features = self.timeline.features[:, FEATURES if curved else FEATURES[:1]]
+        if curves is not None:
+            given = np.concatenate(curves + 0 * values[:, None])
+            lines = Timeline(given, ends, reach, False, {}, False).features[:, 0]
+            self.features = np.hstack([self.features, lines.reshape(*curves.shape[:2], -1)])
         # The other features would more than treble the memory that all recordings take.
         self.timeline.features = self.features
         self.usable: Array = np.asarray(self.timeline.observed.any(axis=1))
@@ -114,8 +119,10 @@ def model(recordings: Sequence[Laid], target: int, rows: int, history: int | Non
     # Each column of a clock biases a score by about 1 / √n, which adds up as a weak link would.
     bias = sum(2 * len(one.recording.clock) / one.recording.times.length**0.5 for one in usable)
     room = min(_MOST_COLUMNS, max(rows // _ROWS_PER_COLUMN, 4))
-    # The own past leaves half of the room to the other series.
-    for allowed, most in ((np.arange(count) == target, room // 2), (np.ones(count, bool), room)):
+    # A driven series would stand in for any of its driver's own past that found no room. So that
+    # may fill it, and the other series then get half as much again.
+    for allowed in (np.arange(count) == target, np.ones(count, bool)):
+        most = room if not allowed.all() else max(room, len(chosen) + room // 2)
         while searches and len(chosen) < most:
             z = np.array([search.z() for search in searches])
             agreeing = np.maximum(abs(z.sum(axis=0)) - bias, 0) ** 2 / len(z)

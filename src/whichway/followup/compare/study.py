@@ -91,7 +91,7 @@ def misfits(recordings: Sequence[Recording], logarithm: bool | None) -> dict[int
     usual, found = max(steps, key=steps.__getitem__, default=""), {}
     for place, one in enumerate(recordings):
         usable = [name for name in names if name in one.series]
-        if not usable or len(usable) + sum(name in one.unusable for name in names) < 2:
+        if len(usable) + sum(name in one.unusable for name in names) < 2:
             found[place] = (
                 "it needs two of the series that most recordings have "
                 f"({listed(names) or 'there are none'}), and has {listed(one.series) or 'none'}"

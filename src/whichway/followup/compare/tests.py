@@ -4,6 +4,11 @@ A claim must pass two. One is Student's or Welch's test with Holm's correction, 
 estimates that are Gaussian and of any variances, as those from recordings of unequal length nearly
 are (Ibragimov and Müller 2010, 2016). The other is the permutation test of the largest statistic
 (Westfall and Young 1993), which holds for estimates of any shape that are exchangeable.
+
+Both judge a mean by the scatter of the estimates, and skewed ones often lack their rare large
+values: events that never happen to coincide give the same slight negative effect every time. So a
+mean must also stand out from the sampling error within the recordings, which it has at the least.
+That is the fixed-effect test of a meta-analysis, and it holds on the side of the short tail.
 """
 
 import itertools
@@ -24,25 +29,37 @@ class Sample(NamedTuple):
     """Measures by recording, link and measure, with NaN for any that is lacking.
 
     The variance of their mean is `inflation` times what it would be if they were independent.
+    `noise` is each value's sampling variance.
     """
 
     values: Array
     inflation: float = 1.0
+    noise: Array | float = 0.0
+
+    def less(self, other: "Sample") -> "Sample":
+        """The differences of pairs."""
+        inflation = max(self.inflation, other.inflation)
+        return Sample(self.values - other.values, inflation, self.noise + other.noise)
 
 
 class Tested(NamedTuple):
-    """For each link and measure, a mean or a difference of means, its error and their df."""
+    """For each link and measure, a mean or a difference of means, its error and their df.
+
+    `floor` is the error that sampling within the recordings would give it alone.
+    """
 
     estimate: Array
     error: Array
     df: Array
+    floor: Array
 
     def p(self, upper: Array | bool = False) -> Array:
         """On both sides or, for the measures marked `upper`, on that side alone."""
-        from scipy.special import stdtr  # Slow to import.
+        from scipy.special import ndtr, stdtr  # Slow to import.
 
-        t = self.estimate / self.error
-        return np.where(upper, stdtr(self.df, -t), 2 * stdtr(self.df, -abs(t)))
+        size = np.where(upper, self.estimate, abs(self.estimate))
+        tail = np.maximum(stdtr(self.df, -size / self.error), ndtr(-size / self.floor))
+        return np.where(upper, tail, 2 * tail)
 
 
 def mean(sample: Sample) -> Tested:
@@ -52,7 +69,8 @@ def mean(sample: Sample) -> Tested:
     centre = np.nansum(sample.values, axis=0) / counts
     free = np.where(counts > 1, counts - 1, np.nan)
     variance = np.nansum((sample.values - centre) ** 2, axis=0) / free / counts
-    return Tested(centre, np.sqrt(variance * sample.inflation) + 1e-12, free)
+    floor = np.sqrt(np.where(known, sample.noise, 0).sum(axis=0)) / counts
+    return Tested(centre, np.sqrt(variance * sample.inflation) + 1e-12, free, floor + 1e-12)
 
 
 def difference(first: Sample, second: Sample) -> Tested:
@@ -76,7 +94,7 @@ def difference(first: Sample, second: Sample) -> Tested:
         satterthwaite(u, v),
         satterthwaite(u * np.where(a.df < b.df, limit, 1), v * np.where(b.df < a.df, limit, 1)),
     )
-    return Tested(a.estimate - b.estimate, np.sqrt(u + v), df)
+    return Tested(a.estimate - b.estimate, np.sqrt(u + v), df, np.hypot(a.floor, b.floor))
 
 
 def least_p(*sizes: int) -> float:

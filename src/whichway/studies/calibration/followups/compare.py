@@ -1,6 +1,7 @@
 """Groups of recordings whose links are known, and what `compare` claims of them."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +9,9 @@ from numpy.random import Generator
 
 from whichway.core.arrays import Array
 from whichway.studies.calibration.followups.parts import (
+    events,
     evoked,
+    forced,
     mixed,
     named,
     pair,
@@ -112,6 +115,16 @@ def _own_cycle(random: Generator, n: int) -> Array:
     return pair(random, n, memory=0.8) + season(random, n, random.uniform(8, 50), 3)
 
 
+def _rare(chance: float, passed: float = 0.0) -> Make:
+    return partial(events, chance=chance, passed=passed)
+
+
+def _showers(random: Generator, n: int) -> Array:
+    return events(random, n, 0.025 * np.exp(season(random, n, 30, 0.7))) * random.gamma(
+        1, 1, (2, n)
+    )
+
+
 _XY, _EQUAL = ("xy",), (300, 300)
 SCENARIOS = {
     "independent": Groups("AR(0.5) pairs", pair),
@@ -201,6 +214,12 @@ SCENARIOS = {
         "None against 0.5, in 6 and 6", pair, _XY, _coupled(0.5, 0.05), True, (6, 6), _EQUAL
     ),
     "one_shock": Groups("AR(0.98) and AR(0.9), with correlated innovations", _one_shock),
+    "events": Groups("Events in 2% of steps", _rare(0.02)),
+    "events_rates": Groups("Events in 0.7% against 4%", _rare(0.007), (), _rare(0.04)),
+    "showers": Groups("Rare events of any size, with a season", _showers),
+    "same_events": Groups("The same link between rare events", _rare(0.02, 0.5), _XY),
+    "forced": Groups("Chaotic populations in one season", partial(forced, coupling=0)),
+    "same_forced": Groups("The same, with a link", partial(forced, coupling=0.4), _XY),
 }
 _SLOW: dict[str, tuple[str, Callable[[float], Make]]] = {
     "ar90": ("AR(0.9)", lambda coupling: _coupled(coupling, memory=0.9, delay=2)),

@@ -63,6 +63,23 @@ def mixed(random: Generator, length: int) -> Array:
     return np.array([[1, 0.5], [0.3, 1]]) @ pair(random, length, memory=[[0.9], [0.2]])
 
 
+def events(random: Generator, length: int, chance: Any, passed: float = 0.0) -> Array:
+    """Two series of 0 and 1. The share `passed` of the events in x cause one in y two steps on."""
+    x, y = random.random((2, length)) < chance
+    return 1.0 * np.array([x, y | np.roll(x, 2) & (random.random(length) < passed)])
+
+
+def forced(random: Generator, length: int, coupling: float) -> Array:
+    """Two chaotic Ricker populations in one season, seen with noise. x holds y back."""
+    pushes = season(random, length + _BURN, 12, 0.4) + 0.02 * random.normal(
+        size=(2, length + _BURN)
+    )
+    out, rates = random.uniform(0.3, 0.7, pushes.shape), np.array([[2.9, 0], [coupling, 2.7]])
+    for t in range(1, length + _BURN):
+        out[:, t] = out[:, t - 1] * np.exp(rates.diagonal() - rates @ out[:, t - 1] + pushes[:, t])
+    return out[:, _BURN:] + 0.04 * random.normal(size=(2, length))
+
+
 def named(series: Array) -> dict[str, Any]:
     """Series by time, or by trials and time, as data."""
     return {
