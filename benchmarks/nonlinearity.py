@@ -1,6 +1,7 @@
 """How often `smap`, with its defaults, calls a system nonlinear.
 
-Run `python -m benchmarks.nonlinearity`. The test was designed on other systems than these.
+Run `python -m benchmarks.nonlinearity`. The test was designed on other systems than these, but for
+those that are very smooth or shift.
 """
 
 from collections.abc import Callable
@@ -58,6 +59,21 @@ def _two_cycles(random: Generator, T: int) -> np.ndarray:
     return _driven(noise, T)
 
 
+def _levels(random: Generator, T: int) -> np.ndarray:
+    cuts = random.integers(T // 5, T - T // 5, (2, 2, 1))
+    shifts = random.normal(0, 4, cuts.shape) * (np.arange(T) >= cuts)
+    return _gaussian(random, T) + shifts.sum(axis=1)
+
+
+def _smooth_growth(random: Generator, T: int) -> np.ndarray:
+    return np.exp(_gaussian(random, T, poles=tuple(np.poly([0.8] * 4))) / 200)
+
+
+def _smooth_ringing(random: Generator, T: int) -> np.ndarray:
+    out = _gaussian(random, T, 3, poles=tuple(np.convolve([1, -1.8, 0.87], [1, -1.6, 0.64])))
+    return np.where(random.random(out.shape) < 0.03, np.nan, out)
+
+
 def _fitted_to_real_data(random: Generator, T: int) -> np.ndarray:
     """A first-order model of the sardine, anchovy and temperature record, with its own errors."""
     from pyEDM import sampleData
@@ -102,6 +118,9 @@ LINEAR: dict[str, System] = {
     "Trials with levels and an evoked response": _evoked,
     "Forced by two cycles": _two_cycles,
     "A shift of level": lambda r, T: _gaussian(r, T) + 4 * (np.arange(T) > T / 3),
+    "Levels of each series' own": _levels,
+    "Exponentials of smooth series": _smooth_growth,
+    "A smooth ringing, with gaps": _smooth_ringing,
     "Fitted to real data, with its errors": _fitted_to_real_data,
 }
 NONLINEAR: dict[str, System] = {

@@ -7,13 +7,15 @@ import pandas as pd
 import plain
 import pytest
 import xarray as xr
+from scipy.signal import lfilter
 from typer.testing import CliRunner
 
 import whichway as ww
 from whichway.analysis.clock import Times
 from whichway.cli import app
 from whichway.followup import results
-from whichway.followup.smap.surrogates import Gaussian, Transformed
+from whichway.followup.smap import autoregression
+from whichway.followup.smap.surrogates import Gaussian, Transformed, both_kinds
 
 
 def competition(T, seed=0):
@@ -100,6 +102,48 @@ def test_a_season_is_no_nonlinearity_on_either_scale():
         x, y = values if seed % 2 else np.exp(values / 2)
         claims += ww.smap({"x": x, "y": y}, surrogates=19, seed=seed).nonlinear.any().item()
     assert claims <= 3
+
+
+def smooth(T, seed):
+    """Noise that was smoothed four times, and a series that follows it."""
+    noise = np.random.default_rng(seed).normal(size=(2, T + 200))
+    x = lfilter([1], np.poly([0.9] * 4), noise[0])
+    pair = np.array([x, lfilter([1], [1, -0.4], noise[1] + 0.6 * np.roll(x, 1))])[:, 200:]
+    return (pair - pair.mean(axis=1, keepdims=True)) / pair.std(axis=1, keepdims=True)
+
+
+def test_short_smooth_series_are_seldom_called_nonlinear():
+    claims = 0
+    for seed in range(25):
+        data = dict(zip("xy", smooth(60, seed), strict=True))
+        claims += ww.smap(data, time="none", surrogates=19, seed=seed).nonlinear.any().item()
+    assert claims <= 4
+
+
+@pytest.mark.parametrize("scale", [np.positive, np.exp])
+def test_surrogates_are_as_smooth_as_the_series_despite_gaps(scale):
+    values = scale(smooth(100, 0))
+    values[:, [0, 30, 31, 60]] = np.nan
+    channels = (values.T - np.nanmean(values, axis=1)) / np.nanstd(values, axis=1)
+    maker = both_kinds(values, channels.T, Times(np.array([100]), None))[0]
+    made = np.array([maker.draw(np.random.default_rng(seed))[0] for seed in range(20)])
+    ours, real = (np.nanmedian(abs(np.diff(one, 4))) for one in (made, channels[:, 0]))
+    assert 0.5 < ours / real < 2
+
+
+def test_surrogates_keep_a_shift_of_level_sharp():
+    channels = np.random.default_rng(0).normal(size=(2, 300)) + 3 * (np.arange(300) >= 100)
+    maker = Gaussian(channels, Times(np.array([300]), None))
+    mean = np.mean([maker.draw(np.random.default_rng(seed)) for seed in range(100)], axis=0)
+    assert (mean[:, 100:103].mean(axis=1) - mean[:, 97:100].mean(axis=1) > 2).all()
+
+
+def test_an_autoregression_gives_its_series_back_in_every_trial():
+    channels, times = np.hstack([smooth(50, 1), smooth(50, 2)]), Times(np.array([50, 100]), None)
+    model = autoregression.fitted(channels, times, np.ones((1, 100)))
+    assert model.errors.std() < 0.01
+    again = autoregression.driven((model.forcing + model.errors).reshape(2, 2, 50), model.weights)
+    np.testing.assert_allclose(again.reshape(2, 100), channels, atol=1e-6)
 
 
 @pytest.mark.parametrize("kind", [Gaussian, Transformed])

@@ -183,6 +183,7 @@ def _tested(
 ) -> dict[str, Any]:
     from whichway.analysis.clock import Times
     from whichway.followup.smap import nonlinearity
+    from whichway.followup.smap.surrogates import both_kinds
 
     done = count(1)
 
@@ -193,9 +194,11 @@ def _tested(
     values = np.full((3, len(fit.targets)), np.nan)
     defined = ~np.isnan(fit.best_theta)
     targets = np.array(fit.targets)[defined].tolist()
-    times = Times(fit.series.recording.ends, fit.series.recording.time)
+    series = fit.series
+    times = Times(series.recording.ends, series.recording.time)
+    makers = both_kinds(series.values, series.channels, times)
     values[:, defined] = nonlinearity.against_surrogates(
-        fit.series.channels, fit.scales, fit.layout, times, targets, surrogates, seed, advance
+        series.channels, fit.scales, fit.layout, makers, targets, surrogates, seed, advance
     )
     found = dict(zip(nonlinearity.Tested._fields, values, strict=True))
     found["nonlinear"] = found["p_adjusted"] <= alpha

@@ -1,18 +1,17 @@
 """The test of nonlinearity: do local fits gain more on the data than on linear surrogates?"""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from whichway.analysis.clock import Times
 from whichway.core.arrays import Array
 from whichway.core.kernels.localfit import local_forecasts
 from whichway.core.montecarlo import plus_one
 from whichway.core.parallel import ALWAYS, spread
 from whichway.core.series import standardised
 from whichway.followup.smap.states import Layout
-from whichway.followup.smap.surrogates import Gaussian, Transformed
+from whichway.followup.smap.surrogates import Gaussian
 
 THETAS = np.array([0, 0.5, 1, 2, 4, 8])
 _ROUNDING = 1e-12
@@ -30,7 +29,7 @@ def against_surrogates(
     channels: Array,
     scales: Array,
     layout: Layout,
-    times: Times,
+    makers: Sequence[Gaussian],
     targets: list[int],
     surrogates: int,
     seed: int,
@@ -54,8 +53,7 @@ def against_surrogates(
         return found
 
     observed, p = gains(channels), np.zeros((2, len(targets)))
-    for kind in (Gaussian, Transformed):
-        maker = kind(channels, times)
+    for maker in makers:
         null = np.array(spread(one, [(maker, i) for i in range(surrogates)], rows=ALWAYS))
         # The largest over the targets corrects for testing them all (Westfall and Young 1993).
         # They are put on one scale, or a seasonal target, whose null is high, would hide the rest.

@@ -1,19 +1,24 @@
 """Linear stand-ins for a whole recording, with its gaps, its trials, its trends and its cycles."""
 
-from dataclasses import fields
-from typing import Any
+from itertools import islice
 
 import numpy as np
 from scipy.special import ndtri
 
+from whichway.analysis import patterns
+from whichway.analysis.autoregression import SHORT_HISTORY, Lagged, z_scores
 from whichway.analysis.background import find_clock
 from whichway.analysis.clock import Clock, Times
-from whichway.analysis.settings import Settings
+from whichway.analysis.observations import grow_in_proportion
 from whichway.core.arrays import Array
+from whichway.followup import parts
+from whichway.followup.smap import autoregression
+from whichway.inference.design import FEWEST_ROWS
 from whichway.inference.leastsquares import orthonormal, residual
+from whichway.inference.nodes import CLIP
 
-_OPEN: dict[str, Any] = dict.fromkeys(field.name for field in fields(Settings))
-_OPEN |= {"alpha": 0.05, "surrogates": 199, "seed": 0, "control": "fdr", "pairwise": False}
+# A few shifts are events. More are the series' dynamics.
+_MOST_SHIFTS = 5
 # The search for a scale takes so many rounds, with at least so many draws behind its quantiles.
 _ROUNDS, _DRAWS = 20, 4000
 
@@ -21,37 +26,49 @@ _ROUNDS, _DRAWS = 20, 4000
 class Gaussian:
     """Every series' phases turned by the same random angles (Prichard and Theiler 1994).
 
-    That keeps all auto- and cross-correlations in each trial. Trends and cycles stay as they are:
-    with random phases a cycle's amplitude would wander, and the real, steady one would stand out.
+    That keeps all auto- and cross-correlations in each trial. The phases are those of the errors
+    of an `autoregression`, so trends, cycles and shifts stay as they are: with random phases a
+    cycle would wander, and the real, steady one would stand out.
     """
 
     def __init__(self, channels: Array, times: Times) -> None:
         self._prepare(channels, times, _clock(channels, times))
 
     def _prepare(self, channels: Array, times: Times, columns: Array) -> None:
-        left: Array = np.empty(channels.shape)
-        for line, out in zip(channels, left, strict=True):
-            seen = np.flatnonzero(~np.isnan(line))
-            known = residual(line[seen], orthonormal(columns[:, seen]))
-            out[:] = np.interp(times.steps, seen, known)
-        # This is NaN in the gaps, and so puts them back.
-        self._clocked, self._parts = channels - left, []
+        self._gaps, self._parts = np.isnan(channels), []
+        self._model = model = autoregression.fitted(channels, times, columns)
         for length in np.unique(times.lengths[times.lengths > 0]):
             places = times.ends[times.lengths == length, None] + np.arange(-length, 0)
-            ramp = _ramp(left[:, places])
-            self._parts.append((places, ramp, np.fft.rfft(left[:, places] - ramp)))
+            errors = model.errors[:, places[:, model.order :]]
+            self._parts.append((places, np.fft.rfft(errors) if errors.size else None))
 
     def draw(self, random: np.random.Generator) -> Array:
-        out = self._clocked.copy()
-        for places, ramp, spectrum in self._parts:
-            length = places.shape[1]
-            turns = np.exp(2j * np.pi * random.random(spectrum.shape[1:]))
-            # The mean and the highest frequency have no phase.
-            turns[:, 0] = 1
-            if length % 2 == 0:
-                turns[:, -1] = np.sign(turns[:, -1].real)
-            out[:, places] += np.fft.irfft(spectrum * turns, length) + ramp
-        return np.asarray(out)
+        model, out = self._model, np.empty(self._gaps.shape)
+        for places, spectrum in self._parts:
+            inputs, length = model.forcing.take(places, axis=1), places.shape[1] - model.order
+            if spectrum is not None:
+                turns = np.exp(2j * np.pi * random.random(spectrum.shape[1:]))
+                # The mean and the highest frequency have no phase.
+                turns[:, 0] = 1
+                if length % 2 == 0:
+                    turns[:, -1] = np.sign(turns[:, -1].real)
+                inputs[..., model.order :] += np.fft.irfft(spectrum * turns, length)
+            out[:, places] = autoregression.driven(inputs, model.weights)
+        out[self._gaps] = np.nan
+        return out
+
+
+class Logarithmic(Gaussian):
+    """The same on the logarithms of positive `values`, with the result standardised as they are."""
+
+    def __init__(self, values: Array, times: Times) -> None:
+        logs = np.log(values)
+        self._spreads = np.nanstd(logs, axis=1, keepdims=True)
+        super().__init__(np.array([z_scores(line) for line in logs]), times)
+
+    def draw(self, random: np.random.Generator) -> Array:
+        logs = super().draw(random) * self._spreads
+        return np.array([z_scores(np.exp(line - np.nanmax(line))) for line in logs])
 
 
 class Transformed(Gaussian):
@@ -78,13 +95,42 @@ class Transformed(Gaussian):
         return out
 
 
+def both_kinds(values: Array, channels: Array, times: Times) -> tuple[Gaussian, Gaussian]:
+    """On the scale that `analyse` would choose for the `values`, and on that of their ranks.
+
+    Ranks alone would not serve for logarithms, as they make a smooth series rough.
+    """
+    logarithm = grow_in_proportion(list(values), times.positions)
+    first = Logarithmic(values, times) if logarithm else Gaussian(channels, times)
+    return first, Transformed(channels, times)
+
+
 def _clock(channels: Array, times: Times) -> Array:
-    """The constant, and the trends and cycles that `analyse` would find in any of the series."""
+    """The constant, and the trends, cycles and shifts of level in any of the series."""
+
+    def found(line: Array, shifts: int | None) -> Clock:
+        settings = parts.settings(alpha=0.05, shifts=shifts)
+        return find_clock(line, times, 1, curved=True, settings=settings, search=True)
+
     clock = Clock()
     for line in channels:
-        found = find_clock(line, times, 1, curved=True, settings=Settings(**_OPEN), search=True)
-        clock = clock.joined(found, times.length)
+        own = found(line, None)
+        if count := _shifts(line, times, own):
+            own = found(line, count)
+        clock = clock.joined(own, times.length)
     return times.columns(clock)
+
+
+def _shifts(values: Array, times: Times, rival: Clock) -> int:
+    """How many shifts of level describe a series better than its own past and the `rival` do."""
+    lagged = Lagged(values, times.positions, SHORT_HISTORY)
+    cuts = list(islice(patterns.splits(values), _MOST_SHIFTS))
+    if not cuts or len(lagged.rows) < FEWEST_ROWS + len(cuts):
+        return 0
+    # With a square and a cube, the turns of a bistable system are no shifts.
+    basis = lagged.basis(lagged.past[0].clip(-CLIP, CLIP) ** np.array([[2], [3]]))
+    finder = patterns.Finder(times, lagged.rows, lagged.future, basis, Clock())
+    return len(finder.shifts(cuts, rival))
 
 
 def _by_rank(values: Array, quantiles: Array) -> Array:
@@ -108,17 +154,3 @@ def _rescaled(scores: Array, basis: Array) -> Array:
         scores = _by_rank(scores, pooled.reshape(size, -1).mean(axis=1))
         scores /= scores.std() or 1
     return scores
-
-
-def _ramp(trials: Array) -> Array:
-    """The line to set aside in each `trials[channel, trial]`, so that its ends meet.
-
-    A transform takes a trial as a loop, and would spread a jump between its ends over all of it as
-    noise. The line removes the share r² of the jump, where r is the correlation of successive
-    samples. What is left is no larger than an ordinary step.
-    """
-    centred = trials - trials.mean(axis=2, keepdims=True)
-    steps, variance = np.diff(centred) ** 2, (centred**2).sum(axis=(1, 2))
-    r = 1 - steps.sum(axis=(1, 2)) / np.maximum(2 * variance, np.finfo(float).tiny)
-    jumps = (trials[..., -1] - trials[..., 0]) * np.maximum(r, 0)[:, None] ** 2
-    return np.asarray(jumps[..., None] * np.linspace(-0.5, 0.5, trials.shape[2]))
