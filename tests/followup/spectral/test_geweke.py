@@ -6,6 +6,7 @@ from scipy import linalg, stats
 
 from whichway.analysis.clock import Times
 from whichway.followup.spectral import testing
+from whichway.followup.spectral.deviations import Own
 from whichway.followup.spectral.geweke import Geweke
 from whichway.followup.spectral.model import Model
 from whichway.followup.spectral.uncertainty import scatter
@@ -118,10 +119,10 @@ def test_windows_never_cross_a_gap_or_a_trial(gappy):
     record, rows, plain = gappy
     expected = np.cov(plain, bias=True) * len(rows)
     assert Windows(record, 2).gram == pytest.approx(expected, abs=1e-9)
-    assert Windows(record, 4).shortened(record, 2, False, None).gram == pytest.approx(expected)
+    assert Windows(record, 4).shortened(record, 2, None, None).gram == pytest.approx(expected)
     trials = record.times.trials[rows]
     across = panel.from_past(plain, trials) @ panel.from_future(plain, trials).T
-    assert Windows(record, 2, levels=True).grams[0] == pytest.approx(across, abs=1e-9)
+    assert Windows(record, 2, Own(level=True)).grams[0] == pytest.approx(across, abs=1e-9)
 
 
 def test_the_fit_and_its_sandwich_match_least_squares(gappy):

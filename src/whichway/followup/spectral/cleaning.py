@@ -12,6 +12,7 @@ from whichway.analysis.joins import find_joins
 from whichway.analysis.settings import Settings
 from whichway.core.arrays import Array
 from whichway.core.parallel import spread
+from whichway.followup.spectral.deviations import Own
 from whichway.followup.spectral.evoked import variation
 from whichway.followup.spectral.lines import find_line
 from whichway.followup.spectral.screening import LONG_RECORD, Screen
@@ -35,9 +36,9 @@ class Cleaned:
     values
         A row for each of `names`, with NaN for what is not an observation.
     spent
-        How many numbers were fitted to each series, apart from the trials' levels.
-    levels
-        Whether each trial has a level of its own. The model must then allow for it too.
+        How many numbers were fitted to each series, apart from what is `own`.
+    own
+        The level and lines that each trial has, if any. The model must allow for them too.
     clock, columns
         What any series follows, and its columns with the constant first; None if it is nothing.
     removed, lines, notes
@@ -55,7 +56,8 @@ class Cleaned:
             raise ValueError(
                 f"season is {settings.season:g}, but the data hold under two such cycles"
             )
-        self.spent, self.levels, self.clock = 0, False, Clock()
+        self.spent, self.clock = 0, Clock()
+        self.own: Own | None = None
         self.columns: Array | None = None
         self.removed: list[str] = []
         self.lines: list[float] = []
@@ -163,8 +165,11 @@ class Cleaned:
             self.lines.append(found[0])
             self._subtract(found[1].__getitem__, _ONLY_CLOCK)
         suspects = self.values[self._screen.with_levels] if self.names else self.values
-        if any(trials.levels_p(one, times) * len(self.names) < _TRIALS_LEVEL for one in suspects):
-            self.levels = True
+        level = any(
+            trials.levels_p(one, times) * len(self.names) < _TRIALS_LEVEL for one in suspects
+        )
+        self.own = Own(level, tuple(self.lines)) if level or self.lines else None
+        if level:
             self.removed.append("each trial's level")
             self._subtract(
                 lambda i: trials.means(self.values[i], times.trials),

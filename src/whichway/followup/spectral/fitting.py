@@ -61,8 +61,8 @@ class Fitted:
             found = self._search(record, order, most)
         self.order, sure, self.limit, windows = found
 
-        if data.levels and not order:
-            self.order = orders.pruned(Windows(record, self.order, levels=True), self._spent)
+        if data.own and not order:
+            self.order = orders.pruned(Windows(record, self.order, data.own), self._spent)
         self.share = 1.0 if order else _SURE_SHARE if self.order <= sure else 1 - _SURE_SHARE
 
         times, order = data.times, self.order
@@ -73,7 +73,7 @@ class Fitted:
         room = memories > 0 and self._fits(record, order + 1)
         self.wandering = wandering(windows, order, reach) if room else []
         lags = order + bool(self.wandering)
-        self.windows = windows.shortened(record, lags, data.levels, data.columns)
+        self.windows = windows.shortened(record, lags, data.own, data.columns)
         self.forward, self.backward = self.models([])
         self.radius = self.forward.radius
         self._check()
@@ -90,10 +90,13 @@ class Fitted:
     def _spent(self) -> float:
         return self._data.spent / self._data.times.length
 
+    @property
+    def _margin(self) -> int:
+        """The rows at the ends of a trial that only serve to measure its own parts from."""
+        return 2 * self._data.own.size if self._data.own else 0
+
     def _fits(self, record: Record, lags: int) -> bool:
-        rows = record.room(lags + 2)
-        # With levels, the first and the last row of a trial only serve to measure the others from.
-        usable = rows[lags + 2 * self._data.levels] * (1 - self._spent)
+        usable = record.room(lags + self._margin)[-1] * (1 - self._spent)
         return bool(usable >= orders.rows_needed(len(self.names), lags))
 
     def _record(self, values: Array, lags: int) -> Record:
@@ -110,7 +113,7 @@ class Fitted:
         if not self._fits(record, lags):
             gaps = np.isnan(values).sum(axis=1)
             worst = f" {self.names[gaps.argmax()]} lacks the most values, {gaps.max():,}."
-            steps = lags + 2 * self._data.levels
+            steps = lags + self._margin
             raise ValueError(
                 f"too few rows: a model of {len(values)} series at order {lags} needs "
                 f"{int(np.ceil(orders.rows_needed(len(values), lags) / (1 - self._spent))):,} at "
@@ -122,7 +125,7 @@ class Fitted:
     def _search(self, record: Record, order: int | None, most: int | None) -> orders.Order:
         if order:
             return orders.Order(order, order, 0, Windows(record, order))
-        found = orders.choose(record, most, self._data.levels, self._spent)
+        found = orders.choose(record, most, bool(self._data.own), self._spent)
         fitting = (lags for lags in range(found.lags, 0, -1) if self._fits(record, lags))
         return found._replace(lags=next(fitting))
 

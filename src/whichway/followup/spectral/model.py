@@ -20,8 +20,8 @@ def floored(gram: Array) -> Array:
 class Model:
     """Each series on `order` lags of all, and on one more lag of the series `extended`.
 
-    With a level for each trial, the equations are measured from one side of their row and the
-    instruments from the other, since a trial's mean knows of its future (Nickell 1981).
+    If trials have their own levels or lines, the equations are measured from one side of their row
+    and the instruments from the other; `deviations` says why.
 
     Attributes
     ----------
@@ -50,7 +50,7 @@ class Model:
         self.columns = np.append(places[1 : order + 1], places[-1, list(extended)])
         self.free = windows.free - spent - len(self.columns)
         among = np.ix_(self.columns, self.columns)
-        self._across, self._own = across[among], own[among] if windows.levels else None
+        self._across, self._own = across[among], own[among] if windows.own else None
         self.slopes = np.linalg.solve(self._across, across[np.ix_(self.columns, targets)])
         self.filter = np.zeros((count, windows.width))
         self.filter[:, targets], self.filter[:, self.columns] = np.eye(count), -self.slopes.T

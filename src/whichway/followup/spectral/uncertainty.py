@@ -44,7 +44,7 @@ def scatter(windows: Windows, forward: Model, backward: Model) -> Scatter:
     # A source's influences are made orthonormal, so that their squares add up to a row's leverage.
     roots = np.linalg.cholesky(forward.precision)
     by_source = forward.solver[:size].reshape(order, count, -1).swapaxes(0, 1)
-    # One product turns a window into its influences and, without levels, both kinds of error.
+    # One product turns a window into its influences and, without own parts, both kinds of error.
     turning = np.concatenate([np.zeros((size, windows.width)), forward.filter, backward.filter])
     turning[:size, forward.columns] = np.linalg.solve(roots, by_source).reshape(size, -1)
 
@@ -53,13 +53,13 @@ def scatter(windows: Windows, forward: Model, backward: Model) -> Scatter:
         scores: dict[int, Array] = {}
         for start, stop, ahead, behind in windows.chunks(places):
             influences, errors = np.split(turning @ behind, [size])
-            if windows.levels:
+            if windows.own:
                 errors[:count] = forward.filter @ ahead
             first, last = bounds.searchsorted(start, "right") - 1, bounds.searchsorted(stop)
             for stretch in range(first, last):
                 part = slice(*bounds[stretch : stretch + 2].clip(start, stop) - start)
                 both = errors[:, part] @ behind[:, part].T
-                if windows.levels:
+                if windows.own:
                     both[count:] = errors[count:, part] @ ahead[:, part].T
                 scores[stretch] = scores.get(stretch, 0) + both
             _sandwich(influences, errors, sandwich, leverages)

@@ -14,6 +14,7 @@ from whichway.analysis.clock import Times
 from whichway.core.arrays import Array
 from whichway.core.compiled import kernel
 from whichway.core.kernels.lanes import WIDTH
+from whichway.followup.spectral.deviations import Own
 from whichway.inference.leastsquares import orthonormal
 
 # Rows are taken so many at a time, so that no matrix of all the lags is ever made.
@@ -42,8 +43,8 @@ class Record:
 class Chunk(NamedTuple):
     """Some successive windows as columns, padded with zeros to a whole number of lanes.
 
-    With a level for each trial, each is measured from the later rows of its trial in `ahead`, and
-    from the earlier ones in `behind` (Arellano and Bover 1995). Otherwise they are one array.
+    If trials have parts of their `Own`, each is measured from the later rows of its trial in
+    `ahead`, and from the earlier ones in `behind`. Otherwise they are one array.
     """
 
     start: int
@@ -60,13 +61,13 @@ class Windows:
     """
 
     def __init__(
-        self, record: Record, lags: int, levels: bool = False, clock: Array | None = None
+        self, record: Record, lags: int, own: Own | None = None, clock: Array | None = None
     ) -> None:
-        self.values, self.lags, self.levels = record.values, lags, levels
+        self.values, self.lags, self.own = record.values, lags, own
         self.count, self._times = len(record.values), record.times
         self.rows = np.flatnonzero(record.known >= lags)
         self.width = self.count * (lags + 1)
-        self._clock = None if levels or clock is None else orthonormal(clock[:, self.rows])[1:]
+        self._clock = None if own or clock is None else orthonormal(clock[:, self.rows])[1:]
 
     @cached_property
     def runs(self) -> tuple[Array, Array]:
@@ -103,11 +104,13 @@ class Windows:
             gram[at : at + count, count:] += gram[at - count : at, :-count]
         return np.cumsum(sums.reshape(size, count), axis=0).ravel(), gram
 
-    def shortened(self, record: Record, lags: int, levels: bool, clock: Array | None) -> "Windows":
+    def shortened(
+        self, record: Record, lags: int, own: Own | None, clock: Array | None
+    ) -> "Windows":
         """The windows with so many lags, which reuse these sums if that is quicker."""
-        short = Windows(record, lags, levels, clock)
+        short = Windows(record, lags, own, clock)
         more = short.rows[record.known[short.rows] < self.lags]
-        if not levels and lags <= self.lags and 4 * len(more) < len(short.rows):
+        if not own and lags <= self.lags and 4 * len(more) < len(short.rows):
             sums, gram = self._moments
             sums, gram = sums[: short.width].copy(), gram[: short.width, : short.width].copy()
             for first in range(0, len(more), _CHUNK):
@@ -132,7 +135,7 @@ class Windows:
 
     @cached_property
     def _pieces(self) -> Array:
-        """Where the rows of each trial start and end. A long trial has a level for each chunk."""
+        """Where the rows of each trial start and end. A long trial is cut into several."""
         edges = np.flatnonzero(np.diff(self._times.trials[self.rows], prepend=-1, append=-1))
         parts = [
             np.linspace(start, stop, -(-(stop - start) // _CHUNK), endpoint=False).astype(int)
@@ -142,34 +145,34 @@ class Windows:
 
     @property
     def free(self) -> int:
-        """The number of rows, less that of the levels."""
-        return len(self.rows) - (len(self._pieces) - 1 if self.levels else 1)
+        """The number of rows, less that of the trials' own parts or the mean."""
+        lost = np.minimum(np.diff(self._pieces), self.own.size).sum() if self.own else 1
+        return len(self.rows) - int(lost)
 
     @cached_property
     def edges(self) -> Array:
         """Where the chunks start and end, among the rows."""
         edges = np.append(np.arange(0, len(self.rows), _CHUNK), len(self.rows))
-        return (
-            np.unique(self._pieces[np.searchsorted(self._pieces, edges)]) if self.levels else edges
-        )
+        return np.unique(self._pieces[np.searchsorted(self._pieces, edges)]) if self.own else edges
 
     def chunks(self, places: range | None = None) -> Iterator[Chunk]:
-        centre = None if self.levels else self._moments[0] / len(self.rows)
+        centre = None if self.own and self.own.level else self._moments[0] / len(self.rows)
         for place in range(len(self.edges) - 1) if places is None else places:
             start, stop = self.edges[place : place + 2]
             ahead = behind = self._gather(self.rows[start:stop], centre, WIDTH)
             if self._clock is not None:
                 ahead[:, : stop - start] -= self._loadings @ self._clock[:, start:stop]
-            if self.levels:
+            if self.own:
                 pieces = self._pieces[(start <= self._pieces) & (self._pieces <= stop)] - start
-                behind = np.zeros_like(ahead)
-                _deviations(ahead, pieces, behind)
+                behind = self.own.deviate(
+                    ahead, self._times.positions[self.rows[start:stop]], pieces
+                )
             yield Chunk(start, stop, ahead, behind)
 
     @cached_property
     def grams(self) -> tuple[Array, Array]:
         """The inner products of `behind` with `ahead`, and of either with itself."""
-        if not self.levels:
+        if not self.own:
             return self.gram, self.gram
         across, own = np.zeros((2, self.width, self.width))
         for chunk in self.chunks():
@@ -210,23 +213,3 @@ def _gather(values: Array, rows: Array, centre: Array, out: Array) -> None:
             for t in range(stop - first):
                 into[t] = run[t] - mean
         first = stop
-
-
-@kernel
-def _deviations(ahead: Array, pieces: Array, behind: Array) -> None:
-    """`panel.from_future` in place and `panel.from_past` into `behind`, in one pass."""
-    counts = np.arange(np.diff(pieces).max())
-    shares, scales = 1 / np.maximum(counts, 1), np.sqrt(counts / (counts + 1))
-    for place in range(len(ahead)):
-        for piece in range(len(pieces) - 1):
-            run, out = (
-                ahead[place, pieces[piece] : pieces[piece + 1]],
-                behind[place, pieces[piece] :],
-            )
-            before, after = 0.0, run.sum()
-            for t in range(len(run)):
-                value, later = run[t], len(run) - 1 - t
-                after -= value
-                out[t] = (value - before * shares[t]) * scales[t]
-                run[t] = (value - after * shares[later]) * scales[later]
-                before += value
