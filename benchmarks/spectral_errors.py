@@ -11,9 +11,11 @@ from scipy import signal
 
 import whichway as ww
 from benchmarks.timing import header, row
+from whichway.studies.calibration.scenarios import SCENARIOS
 
 CHAIN = np.diag([True, True, False], k=1)
 NONE = np.zeros((4, 4), bool)
+FORK = np.outer([1, 0, 0, 0], [0, 1, 1, 0]) > 0
 
 
 def simulate(lags: np.ndarray, errors: np.ndarray, burn: int = 200) -> np.ndarray:
@@ -51,6 +53,57 @@ def evoked(random: Generator, sizes: float = 0, jitter: float = 0) -> np.ndarray
     time = np.arange(100) - random.uniform(30, 50, (4, 1)) - random.normal(0, jitter, (30, 1, 1))
     size = 10 * random.normal(1, sizes, (30, 1, 1))
     return chain(random, 30, 100) + size * np.exp(-((time / 6) ** 2)) * np.cos(time / 3)
+
+
+def components(random: Generator, trials: int = 60, rows: int = 150) -> np.ndarray:
+    """An early sharp wave and a late slow one, each with its own size, latency and width."""
+    values = chain(random, trials, rows)
+    for at, width, jitter in ((35, 4, 1.5), (80, 14, 7)):
+        time = np.arange(rows) - at - random.uniform(0, 8, (4, 1))
+        time = (time - random.normal(0, jitter, (trials, 1, 1))) / width
+        time *= random.lognormal(0, 0.15, (trials, 1, 1))
+        size = random.normal(0, 8, (4, 1)) * random.lognormal(0, 0.4, (trials, 1, 1))
+        values += size * np.exp(-(time**2))
+    return values
+
+
+def bursts(random: Generator) -> np.ndarray:
+    """A rhythm that comes at one time in each trial, but in any phase."""
+    time = np.arange(200) - random.uniform(90, 100, (4, 1))
+    phases = 2 * np.pi * random.random((50, 1, 1))
+    return chain(random, 50, 200) + 6 * np.exp(-((time / 20) ** 2)) * np.cos(0.7 * time + phases)
+
+
+def blinks(random: Generator) -> np.ndarray:
+    """A response that dies away slowly, in one trial of four."""
+    time = np.maximum(np.arange(120) - random.uniform(30, 36, (4, 1)), 0) / 8
+    size = 30 * (random.random((80, 1, 1)) < 0.25) * random.uniform(0.3, 1, (4, 1))
+    return chain(random, 80, 120) + size * time * np.exp(-time)
+
+
+def harmonics(random: Generator) -> np.ndarray:
+    hum = sum(4 / k * wave(random, 100, 0.12 * k, 150) for k in (1, 2, 3))
+    return chain(random, 150, 100) + hum + random.normal(0, 3, (150, 4, 1))
+
+
+def shifts(random: Generator, count: int, rows: int = 1000, share: float = 1) -> np.ndarray:
+    sizes = random.normal(0, 4, (4, count)) * (random.random((4, count)) < share)
+    steps = np.arange(rows) >= random.integers(30, rows - 30, (count, 1))
+    return chain(random, rows=rows) + sizes @ steps
+
+
+def curves(random: Generator, curve: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+    """0 drives 1 and, two steps later, 2 through a curve."""
+    driver, *noise = apart(random, 1003, radius=(0.3, 0.7))[0]
+    effect = curve(driver / driver.std())
+    effect *= 1.5 / effect.std()
+    return np.array(
+        [driver[3:], effect[2:-1] + noise[0][3:], effect[:-3] + noise[1][3:], noise[2][3:]]
+    ).T
+
+
+def scenario(name: str) -> Callable[[Generator], np.ndarray]:
+    return lambda random: np.transpose(SCENARIOS[name].make(random))
 
 
 def pink(random: Generator) -> np.ndarray:
@@ -122,6 +175,21 @@ KINDS: dict[str, tuple[Callable[[Generator], np.ndarray], np.ndarray]] = {
     "in 30 trials of 200, with mains hum": (
         lambda r: chain(r, 30, 200) + wave(r, 200, 0.2, 30),
         CHAIN,
+    ),
+    "with three unmarked shifts": (lambda r: shifts(r, 3), CHAIN),
+    "Ten recordings joined with no mark": (scenario("hidden_trials"), NONE[:2, :2]),
+    "A common driver that acts through its magnitude": (lambda r: curves(r, np.abs), FORK),
+    "Rössler drives Lorenz": (scenario("rossler_to_lorenz"), CHAIN[:2, :2]),
+    # No rule was tuned to those that follow.
+    "Unseen: two waves of varying size, latency and width": (components, CHAIN),
+    "Unseen: bursts of any phase": (bursts, CHAIN),
+    "Unseen: a response in one trial of four": (blinks, CHAIN),
+    "Unseen: hum with harmonics, and levels": (harmonics, CHAIN),
+    "Unseen: six shifts in some series, 3,000 rows": (lambda r: shifts(r, 6, 3000, 0.6), CHAIN),
+    "Unseen: a common driver that saturates": (lambda r: curves(r, lambda z: np.tanh(3 * z)), FORK),
+    "Unseen: a common driver beyond a threshold": (
+        lambda r: curves(r, lambda z: np.maximum(z - 0.5, 0)),
+        FORK,
     ),
 }
 

@@ -2,6 +2,7 @@
 
 `cleaning` makes the series stationary, `fitting` finds one autoregression of them all, `geweke`
 turns it into spectra, and `testing` asks of each band whether it could be chance or mixing.
+`confirming` asks of a link between nonlinear series whether a curve could explain it.
 """
 
 from collections.abc import Hashable, Mapping, Sequence
@@ -79,7 +80,8 @@ def spectral(
         entropy in nats, for Gaussian series); `reversed`, the same with time reversed; and
         `contrast`, the net flow less the reversed net flow. Over `band`: `band_granger`,
         `band_contrast`, `p`, `p_contrast`, `p_adjusted`, `link` and `mixed`. For each pair:
-        `total`, the value in the time domain, and the errors' `correlation`.
+        `total`, the value in the time domain; the errors' `correlation`; and `p_nonlinear`, from
+        the regression test of `whichway.analyse`, if a link had to pass it, and else NaN.
 
     References
     ----------

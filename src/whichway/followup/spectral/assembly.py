@@ -8,9 +8,10 @@ import numpy as np
 from whichway.analysis.settings import Settings
 from whichway.core.arrays import Array
 from whichway.followup.spectral import testing
+from whichway.followup.spectral.confirming import second_opinions
 from whichway.followup.spectral.fitting import Fitted
 from whichway.followup.spectral.geweke import Geweke
-from whichway.inference.pvalues import false_discovery
+from whichway.inference.pvalues import CORRECTIONS, false_discovery
 
 # Two series may be mixtures of the same signals if their errors are correlated at this level.
 _MIXING_LEVEL = 0.01
@@ -28,6 +29,7 @@ _VARIABLES = {
     "link": ("band", "whether p_adjusted is at most alpha", {}),
     "mixed": ("band", "whether it would be a link, but for the time-reversed test", {}),
     "total": (None, "conditional Granger causality in the time domain", _RATIO),
+    "p_nonlinear": (None, "p of the nonlinear test, where a link had to pass it", {}),
     "correlation": (None, "correlation of the errors within a step", {}),
 }
 
@@ -78,6 +80,12 @@ def variables(
     found["link"] = found["p_adjusted"] <= settings.alpha
     found["mixed"] = (corrected(found["p"]) <= settings.alpha) & ~found["link"]
     found["mixed"] &= guarded[np.ix_(taken, taken)][..., None]
+    found["p_nonlinear"] = second = second_opinions(fitted, names, found["link"].any(-1), settings)
+    # Only a claim can be a false link, so the second test is corrected for the claims alone.
+    asked = ~np.isnan(second)
+    adjusted = CORRECTIONS[settings.control](second[asked], settings.alpha)
+    found["p_adjusted"][asked] = np.maximum(found["p_adjusted"][asked], adjusted[:, None])
+    found["link"] = found["p_adjusted"] <= settings.alpha
     return {
         name: ((*_PAIR, dim) if dim else _PAIR, found[name], {"long_name": meaning, **units})
         for name, (dim, meaning, units) in _VARIABLES.items()

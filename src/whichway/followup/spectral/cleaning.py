@@ -1,6 +1,7 @@
 """From a recording to series that one stationary model can describe, by the rules of `analyse`."""
 
 from collections.abc import Callable, Hashable
+from functools import reduce
 
 import numpy as np
 
@@ -13,9 +14,10 @@ from whichway.analysis.settings import Settings
 from whichway.core.arrays import Array
 from whichway.core.parallel import spread
 from whichway.followup.spectral.deviations import Own
-from whichway.followup.spectral.evoked import variation
+from whichway.followup.spectral.evoked import Response, is_marker, variation
 from whichway.followup.spectral.lines import find_line
 from whichway.followup.spectral.screening import LONG_RECORD, Screen
+from whichway.followup.spectral.shifts import find_shifts
 from whichway.inference.leastsquares import orthonormal, residual
 from whichway.reading.names import listed
 from whichway.recording import Recording
@@ -51,7 +53,7 @@ class Cleaned:
         given = recording.conditions | recording.series
         self.names: list[Hashable] = list(given)
         self.times, self._settings = Times(recording.ends, recording.time), settings
-        self._conditions = set(recording.conditions)
+        self._conditions, self._where = set(recording.conditions), recording.where
         if settings.season and 2 * settings.season > self.times.length:
             raise ValueError(
                 f"season is {settings.season:g}, but the data hold under two such cycles"
@@ -65,6 +67,7 @@ class Cleaned:
         self.left_out: dict[Hashable, str] = {}
         self.values = np.empty((len(given), self.times.length))
         self._look: Screen | None = None
+        self._responses: dict[Hashable, Response] = {}
         self._observe(list(given.values()))
         if (waves := self._screen.exact & [name in recording.series for name in self.names]).any():
             self._subtract(lambda i: self.values[i] * waves[i], _ONLY_CLOCK)
@@ -108,7 +111,9 @@ class Cleaned:
         """Take something from each series, and drop those of which that leaves nothing."""
         kept = []
         for i, row in enumerate(self.values):
-            if _standardise(row - fitted(i), row) ** 2 > NOTHING_LEFT:
+            if (size := _standardise(row - fitted(i), row)) ** 2 > NOTHING_LEFT:
+                if response := self._responses.get(self.names[i]):
+                    np.divide(response.course, size, out=response.course)
                 kept.append(i)
             elif self.names[i] not in self._conditions:
                 self.left_out[self.names[i]] = why
@@ -117,11 +122,12 @@ class Cleaned:
         self._look = None
 
     def _remove_course(self) -> None:
-        times, courses = self.times, {}
+        times, responses = self.times, self._responses
         for name, row in zip(self.names, self.values, strict=True):
             seen = ~np.isnan(row)
             counts = np.bincount(times.positions, seen)
-            courses[name] = np.bincount(times.positions, np.where(seen, row, 0)) / counts.clip(1)
+            course = np.bincount(times.positions, np.where(seen, row, 0)) / counts.clip(1)
+            responses[name] = Response(course, is_marker(row))
             # A sample with no other trial beside it is its own course, and nothing is left of it.
             row[(counts < 2)[times.positions]] = np.nan
         second, longest = np.sort(times.lengths)[-2:].tolist()
@@ -133,23 +139,24 @@ class Cleaned:
         self.spent += second
         self.removed.append("the course that the trials share")
         self._subtract(
-            lambda i: courses[self.names[i]][times.positions], "it is the same in every trial"
+            lambda i: responses[self.names[i]].course[times.positions],
+            "it is the same in every trial",
         )
-        if not self.names:
-            return
-        look = self._screen
-        found = [
-            variation(courses[name], look.errors[i], look.slopes[i], times)
-            for i, name in enumerate(self.names)
-        ]
-        if min(p for p, _ in found) * len(found) < _TRIALS_LEVEL:
-            self.spent += 2 * len(times.ends)
-            self.removed.append("its size and slight shifts in each trial")
+
+    def _remove_variation(self) -> None:
+        times, responses = self.times, [self._responses[name] for name in self.names]
+        found = variation(self.values, self._screen.errors, responses, times, self._where)
+        if found.left_out:
             self.notes.append(
-                "The response varies from trial to trial. If its latency or shape varies much, "
-                "what is left of it can pass for links; choose rows clear of it with where."
+                f"The response varies so much that {found.left_out:,} rows of each trial, where it "
+                "lies, were left out."
             )
-            self._subtract(lambda i: found[i][1], "it is nothing but one response in every trial")
+        if found.ways:
+            self.spent += found.ways * times.length // len(times.ends)
+            ways = f"{found.ways} way{'s' * (found.ways > 1)}"
+            self.removed.append(f"{ways} in which the response varies in size, latency or shape")
+        if found.ways or found.left_out:
+            self._subtract(found.parts.__getitem__, "it is nothing but one response in every trial")
 
     def _remove_what_trials_have(self) -> None:
         times = self.times
@@ -157,10 +164,14 @@ class Cleaned:
         shown = (
             trials.course_p(one, times) * len(self.names) < _TRIALS_LEVEL for one in self.values
         )
-        if search and (self._screen.with_course.any() or (self._screen.short and any(shown))):
+        look = self._screen
+        course = search and (
+            look.with_course.any() or look.with_response.any() or (look.short and any(shown))
+        )
+        if course:
             self._remove_course()
         while search and self.names and len(self.lines) < _MOST_LINES:
-            if not (found := find_line(self.values, self._screen.errors, times, self.lines)):
+            if not (found := find_line(self.values, self._screen, self.lines)):
                 break
             self.lines.append(found[0])
             self._subtract(found[1].__getitem__, _ONLY_CLOCK)
@@ -175,6 +186,8 @@ class Cleaned:
                 lambda i: trials.means(self.values[i], times.trials),
                 "it is constant within each trial",
             )
+        if course and self.names:
+            self._remove_variation()
 
     def _clocks(self) -> list[Clock]:
         if not self.names:
@@ -192,16 +205,19 @@ class Cleaned:
         return spread(find, range(len(self.names)), rows=self.times.length * bool(suspects.any()))
 
     def _cut_at_joins(self, clocks: list[Clock]) -> bool:
-        """Cut the record into trials, if it is recordings that were joined with no mark."""
+        """Cut the record into trials, if its levels change, as where recordings were joined."""
         first = len(self._conditions)
-        if 2 * self._screen.with_clock[first:].sum() <= len(clocks) - first:
-            return False
-        if joins := find_joins(list(self.values[first:]), clocks[first:], self.times):
+        suspects, joins = self._screen.with_clock[first:].sum(), tuple[int, ...]()
+        if 2 * suspects > len(clocks) - first:
+            joins = find_joins(list(self.values[first:]), clocks[first:], self.times)
+        if suspects:
+            clock = reduce(lambda a, b: a.joined(b, self.times.length), clocks)
+            joins = find_shifts(self.values, self._screen, clock, joins)
+        if joins:
             self.times = Times(np.array([*joins, self.times.length]), self.times.dates)
             self._look = None
             self.notes.append(
-                f"The record was cut into {len(joins) + 1} trials where the series change level "
-                "together."
+                f"The record was cut into {len(joins) + 1} trials where the series change level."
             )
         return bool(joins)
 

@@ -35,27 +35,31 @@ class Own(NamedTuple):
         shapes = np.hstack(
             [np.ones((len(angles), int(self.level))), np.cos(angles), np.sin(angles)]
         )
-        behind = ahead.copy()
+        behind = np.zeros_like(ahead)
         _rotate(ahead, behind, pieces, _turns(shapes, pieces, -1), _turns(shapes, pieces, 1))
         return behind
 
 
 @kernel
 def _turns(shapes: Array, pieces: Array, way: int) -> Array:
-    """The cosine and sine of each Givens rotation that adds a row to its piece's QR factor."""
+    """The Givens rotations that add each row to its piece's QR factor, in the order of their use.
+
+    Each is given as the weights of a value and of a running sum in what is left of the value, and
+    the value's weight in that sum.
+    """
     rows, size = shapes.shape
-    out, factor, new = np.zeros((size, rows, 2)), np.zeros((size, size)), np.zeros(size)
+    out, factor, new = np.zeros((size, rows, 3)), np.zeros((size, size)), np.zeros(size)
     for piece in range(len(pieces) - 1):
         start, stop = pieces[piece], pieces[piece + 1]
         factor[:] = 0
-        for step in range(stop - start):
-            t = start + step if way > 0 else stop - 1 - step
+        for t in range(start, stop):
             for j in range(size):
-                new[j] = shapes[t, j]
+                new[j] = shapes[t if way > 0 else start + stop - 1 - t, j]
             for j in range(size):
-                length = math.sqrt(factor[j, j] ** 2 + new[j] ** 2)
-                cos, sin = (factor[j, j] / length, new[j] / length) if length else (1.0, 0.0)
-                out[j, t, 0], out[j, t, 1] = cos, sin
+                pivot = factor[j, j]
+                length = math.sqrt(pivot**2 + new[j] ** 2)
+                cos, sin = (pivot / length, new[j] / length) if length else (1.0, 0.0)
+                out[j, t, 0], out[j, t, 1], out[j, t, 2] = cos, sin / pivot if pivot else 0, new[j]
                 for k in range(j, size):
                     old = factor[j, k]
                     factor[j, k], new[k] = cos * old + sin * new[k], cos * new[k] - sin * old
@@ -64,16 +68,20 @@ def _turns(shapes: Array, pieces: Array, way: int) -> Array:
 
 @kernel
 def _rotate(ahead: Array, behind: Array, pieces: Array, down: Array, up: Array) -> None:
-    """Apply the rotations. Both ways share a loop, as each step of one must wait for the last."""
     for place in range(len(ahead)):
+        late, early = ahead[place], behind[place]
         for j in range(len(up)):
+            given, falling, rising = early if j else late, down[j], up[j]
             for piece in range(len(pieces) - 1):
-                start, stop = pieces[piece], pieces[piece + 1]
-                late, early = ahead[place, start:stop][::-1], behind[place, start:stop]
-                falling, rising = down[j, start:stop][::-1], up[j, start:stop]
-                after = before = 0.0
-                for t in range(stop - start):
-                    cos, sin, value = falling[t, 0], falling[t, 1], late[t]
-                    late[t], after = cos * value - sin * after, cos * after + sin * value
-                    cos, sin, value = rising[t, 0], rising[t, 1], early[t]
-                    early[t], before = cos * value - sin * before, cos * before + sin * value
+                # Unsigned places need no test for a negative index.
+                start, stop = np.uintp(pieces[piece]), np.uintp(pieces[piece + 1])
+                before = after = 0.0
+                for t in range(start, stop):
+                    value = given[t]
+                    early[t] = rising[t, 0] * value - rising[t, 1] * before
+                    before += rising[t, 2] * value
+                for t in range(start, stop):
+                    row = start + stop - np.uintp(1) - t
+                    value = late[row]
+                    late[row] = falling[t, 0] * value - falling[t, 1] * after
+                    after += falling[t, 2] * value

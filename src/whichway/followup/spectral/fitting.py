@@ -39,6 +39,8 @@ class Fitted:
         The part of the error rate that tests at this order may use.
     wandering, slow
         The places of the series that may have a unit root, and the clock's slow columns.
+    recording, clock
+        The series as given, and the columns that were taken out of them, if any.
     """
 
     def __init__(
@@ -46,7 +48,7 @@ class Fitted:
     ) -> None:
         self.names, self.notes = list(data.names), list[str]()
         self.left_out: dict[Hashable, str] = recording.unusable | data.left_out
-        self._data, self._recording = data, recording
+        self._data, self.recording, self.clock = data, recording, data.columns
         record = self._record(data.values, order or 1)
         found = self._search(record, order, most)
         if dependent := orders.dependent(found.windows):
@@ -100,7 +102,7 @@ class Fitted:
         return bool(usable >= orders.rows_needed(len(self.names), lags))
 
     def _record(self, values: Array, lags: int) -> Record:
-        series = [name for name in self.names if name in self._recording.series]
+        series = [name for name in self.names if name in self.recording.series]
         if len(series) < 2:
             why = "".join(f" {name} cannot be used: {why}." for name, why in self.left_out.items())
             raise ValueError(f"a spectrum takes 2 usable series, and found {len(series)}.{why}")
@@ -109,7 +111,7 @@ class Fitted:
                 f"{len(values)} series can have {orders.MOST_COLUMNS // len(values) - 1} lags at "
                 f"most, not {lags}; lower the order, or choose fewer columns"
             )
-        record = Record(values, self._data.times, self._recording.where)
+        record = Record(values, self._data.times, self.recording.where)
         if not self._fits(record, lags):
             gaps = np.isnan(values).sum(axis=1)
             worst = f" {self.names[gaps.argmax()]} lacks the most values, {gaps.max():,}."
@@ -132,7 +134,7 @@ class Fitted:
     def _grows(self, name: Hashable) -> bool:
         """Whether a series' typical step is far larger late in its trials than early."""
         values, times = (
-            (self._recording.series | self._recording.conditions)[name],
+            (self.recording.series | self.recording.conditions)[name],
             self._data.times,
         )
         steps, share = abs(np.diff(values)), (times.positions / times.lengths[times.trials])[1:]
@@ -154,7 +156,7 @@ class Fitted:
                 f"The {said}, though no series clearly does. A few extreme rows can do that, and "
                 "the spectra are then not to be trusted."
             )
-        wanted = np.array([name in self._recording.series for name in self.names])
+        wanted = np.array([name in self.recording.series for name in self.names])
         names, exact = np.array([str(name) for name in self.names]), covariance.diagonal() < _EXACT
         alike = np.linalg.inv(covariance).diagonal() * covariance.diagonal() > 1 / _ALIKE
         if drifting := [self.names[i] for i in self.wandering if wanted[i]]:

@@ -3,6 +3,8 @@
 Two series that carry one line predict each other, since together they show its phase better.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 from scipy import fft
 from scipy.special import fdtri
@@ -10,56 +12,87 @@ from scipy.special import fdtri
 from whichway.analysis import trials
 from whichway.analysis.clock import Times
 from whichway.core.arrays import Array
-from whichway.followup.spectral.evoked import within_trials
-from whichway.followup.spectral.model import floored
-from whichway.followup.spectral.screening import LEVEL
+from whichway.followup.spectral.deviations import Own
+from whichway.followup.spectral.model import Model
+from whichway.followup.spectral.order import rows_needed
+from whichway.followup.spectral.screening import LEVEL, Screen
 from whichway.followup.spectral.windows import Record, Windows
 
 # In a shorter trial, a line cannot be told from a rhythm of the series' own.
-_SHORTEST_TRIAL = 32
+_SHORTEST_TRIAL = 16
+# A line's root fades by less than e to this power in a trial.
+_FADING = 3
 # A line stands so high above the spectrum at 2 and 3 cycles a trial from it. Steps are half that.
 _HEIGHT, _NEIGHBOURS = 1.5, (4, 6)
-# So many peaks are tried, each in a model of this order.
-_MOST_TRIED, _ORDER = 6, 8
+# So many peaks are tried, each in a model of this order and of so many more series.
+_MOST_TRIED, _ORDER, _COMPARED, _DEVIATIONS = 6, 8, 3, 3
 
 
-def find_line(
-    values: Array, errors: Array, times: Times, known: list[float]
-) -> tuple[float, Array] | None:
+def find_line(values: Array, look: Screen, known: list[float]) -> tuple[float, Array] | None:
     """The frequency of the clearest new line, and what it adds to each series.
 
-    Peaks are sought in the periodogram of each series' own `errors`. A sharp rhythm can make one
-    too, but only without a line are the series better predicted.
+    A sharp rhythm can look like one too, but only without a line are the series better predicted.
     """
+    times, tried = look.times, list(known)
     if len(times.ends) < 2 or times.typical < _SHORTEST_TRIAL:
         return None
-    frequencies, heights, least = _heights(errors, times)
-    step, tried, misfit = frequencies[1] - frequencies[0], list(known), None
-    for _ in range(_MOST_TRIED):
-        for line in tried:
-            heights[:, abs(frequencies - line) <= max(_NEIGHBOURS) * step] = 0
-        series, place = np.unravel_index(heights.argmax(), heights.shape)
-        if heights[series, place] <= least:
+    step = 0.5 / times.typical
+    for series, frequency in _candidates(look, tried):
+        tried.append(_refined(values[series], times, frequency, step))
+        if _helps(values, series, times, [*known, tried[-1]]):
+            return tried[-1], np.array([_line_in(one, times, tried[-1]) for one in values])
+        if len(tried) == len(known) + _MOST_TRIED:
             break
-        tried.append(_refined(values[series], times, frequencies[place], step))
-        added = np.array([_line_in(one, times, tried[-1]) for one in values])
-        misfit = _misfit(values, times) if misfit is None else misfit
-        if misfit - _misfit(values - added, times) > (_HEIGHT - 1) * 2 * len(times.ends):
-            return tried[-1], added
     return None
 
 
-def _misfit(values: Array, times: Times) -> float:
-    """Twice the negative log likelihood of a vector autoregression, but for a constant."""
-    record, count = Record(values, times, None), len(values)
-    lags = np.count_nonzero(record.room(_ORDER) > 3 * count * np.arange(1, _ORDER + 2)) - 1
-    if lags < 1:
-        return 0.0
-    windows = Windows(record, int(lags))
-    gram = floored(windows.gram)
-    return len(windows.rows) * (
-        np.linalg.slogdet(gram)[1] - np.linalg.slogdet(gram[count:, count:])[1]
-    )
+def _candidates(look: Screen, tried: list[float]) -> Iterator[tuple[int, float]]:
+    """Series and frequencies, apart from those in `tried`, which may grow meanwhile.
+
+    A series' own autoregression cancels a strong line by a root that barely fades within a trial.
+    A weaker one is a peak in the periodogram of its errors.
+    """
+    length, lags = look.times.typical, look.slopes.shape[1]
+    apart = max(_NEIGHBOURS) / 2 / length
+    companions = np.tile(np.eye(lags, k=-1), (len(look.slopes), 1, 1))
+    companions[:, 0] = look.slopes
+    roots = np.linalg.eigvals(companions).ravel()
+    for place in np.argsort(-abs(roots), kind="stable").tolist():
+        if abs(roots[place]) < 1 - _FADING / length:
+            break
+        frequency = abs(np.angle(roots[place])) / 2 / np.pi
+        if frequency > 1 / length and all(abs(frequency - line) > apart for line in tried):
+            yield place // lags, frequency
+    frequencies, heights, least = _heights(look.errors, look.times)
+    while True:
+        for line in tried:
+            heights[:, abs(frequencies - line) <= apart] = 0
+        series, place = divmod(int(heights.argmax()), len(frequencies))
+        if heights[series, place] <= least:
+            return
+        yield series, frequencies[place]
+
+
+def _helps(values: Array, series: int, times: Times, lines: list[float]) -> bool:
+    """Whether the last of `lines` lowers the errors of `series` and of those that have most of it.
+
+    Twice the log likelihood must gain 1 a trial, and more than the rows that it costs could.
+    """
+    turns = np.exp(2j * np.pi * lines[-1] * np.arange(times.lengths.max()))[times.positions]
+    starts = times.ends - times.lengths
+    power = [
+        (abs(np.add.reduceat(np.nan_to_num(one) * turns, starts)) ** 2).sum() for one in values
+    ]
+    chosen = sorted({series, *np.argsort(power)[-_COMPARED:].tolist()})
+    record, count, own = Record(values[chosen], times, None), len(chosen), Own(True, tuple(lines))
+    lags = np.arange(1, min(_ORDER, times.typical // 4) + 1)
+    room = record.room(_ORDER + 2 * own.size)[lags + 2 * own.size]
+    if not (order := int(np.count_nonzero(room > 3 * rows_needed(count, lags)))):
+        return False
+    without, within = (Windows(record, order, one) for one in (Own(True, own.lines[:-1]), own))
+    a, b = (np.linalg.slogdet(Model(one, order, 0).covariance)[1] for one in (without, within))
+    chance = _DEVIATIONS * np.sqrt(2 * count * (without.free - within.free))
+    return bool(within.free * (a - b) > max(len(times.ends), chance))
 
 
 def _heights(errors: Array, times: Times) -> tuple[Array, Array, float]:
@@ -104,7 +137,8 @@ def _line_in(values: Array, times: Times, frequency: float) -> Array:
     """What to take from a series so that its spectrum at a line is like that on either side.
 
     A bare notch would be a structure of its own, in which a target seems to predict its source. So
-    it is filled from the next frequencies of other trials, which carry the links but no line.
+    it is filled from the next frequencies of other trials, which carry the links but no line. That
+    serves for choosing a model; the fit itself does without the line's frequency altogether.
     """
     wave = _Wave(values, times, frequency)
     left, step = values - wave.fitted(values), 1 / times.typical
@@ -127,10 +161,19 @@ class _Wave:
         self._times = times
 
     def sizes(self, values: Array) -> Array:
-        return within_trials(self._columns, np.nan_to_num(values), self._times)[0]
+        return _within_trials(self._columns, np.nan_to_num(values), self._times)
 
     def drawn(self, sizes: Array) -> Array:
         return (np.repeat(sizes, self._times.lengths, axis=1) * self._columns).sum(axis=0)
 
     def fitted(self, values: Array) -> Array:
         return self.drawn(self.sizes(values))
+
+
+def _within_trials(columns: Array, values: Array, times: Times) -> Array:
+    """Each column's slope in each trial, by least squares."""
+    starts = times.ends - times.lengths
+    grams = np.add.reduceat(columns[:, None] * columns, starts, axis=2).T
+    products = np.add.reduceat(columns * values, starts, axis=1).T
+    slopes = (np.linalg.pinv(grams, 1e-9, hermitian=True) @ products[..., None])[..., 0]
+    return slopes.T

@@ -20,6 +20,8 @@ LONG_RECORD = 5000
 # The chance that a look at plain noise starts a search.
 LEVEL = 0.01
 _ORDER = 4
+# The size of errors is compared over so many rows at a time, given so many trials.
+_BLOCK, _TRIALS_FOR_A_RESPONSE = 8, 5
 # No Gaussian error is so many standard deviations, and few values are held or on a line by chance.
 _WILD, _COINCIDENCES = 6.5, 3
 # An autoregression takes up trends and levels by seeming to remember. So a series is searched if
@@ -71,6 +73,25 @@ class Screen:
     def with_course(self) -> Array:
         """Which series have a course that the trials share."""
         return self._equal_means(self._at_position) * len(self._rows) < LEVEL
+
+    @property
+    def with_response(self) -> Array:
+        """Which series have larger errors in one part of the trials than in another.
+
+        A response whose phase or sign varies has no mean course, but shows so. Each trial counts
+        as one observation of each part.
+        """
+        blocks = (self.times.lengths.max() - _ORDER) // _BLOCK
+        if len(self.times.ends) < _TRIALS_FOR_A_RESPONSE or blocks < 2:
+            return np.zeros(len(self._rows), bool)
+        sums = np.zeros((3, len(self._rows), blocks))
+        _sizes_by_block(self.errors, self.times.ends, sums)
+        counts, rows = sums[0], sums[0].sum(axis=1)
+        fitted = (sums[1] ** 2 / counts.clip(1)).sum(axis=1)
+        between = fitted - sums[1].sum(axis=1) ** 2 / rows.clip(1)
+        groups = np.count_nonzero(counts, axis=1)
+        p = f_test(between, sums[2].sum(axis=1) - fitted, groups - 1, rows - 1)
+        return (p * len(p) < LEVEL) & (groups > 1)
 
     @property
     def with_levels(self) -> Array:
@@ -140,3 +161,21 @@ def _own_errors(
                 square, peak = square + error * error, max(peak, error * error)
         in_trial[trial, 0], in_trial[trial, 1], start = total, count, end
     return square, peak
+
+
+@kernel
+def _sizes_by_block(errors: Array, ends: Array, sums: Array) -> None:
+    """Over trials, the count, the sum and the square of the fourth root of a block's mean error."""
+    for i in range(len(errors)):
+        start = 0
+        for end in ends:
+            run, start = errors[i, start + _ORDER : end], end
+            for block in range(len(run) // _BLOCK):
+                part, total, count = run[block * _BLOCK :], 0.0, 0
+                for t in range(_BLOCK):
+                    total, count = total + abs(part[t]), count + (part[t] != 0)
+                if count:
+                    size = np.sqrt(np.sqrt(total / count))
+                    sums[0, i, block] += 1
+                    sums[1, i, block] += size
+                    sums[2, i, block] += size * size

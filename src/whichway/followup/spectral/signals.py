@@ -60,7 +60,9 @@ def _is_floats(data: Any, dimensions: int) -> bool:
 def _may_end_in_a_code(values: Array) -> bool:
     """A code for a missing value is at an end of the range, and recurs or is all nines."""
     ends = float(values.min()), float(values.max())
-    return any((values == end).sum() > 1 or set(f"{end:.7g}") <= set("-9.") for end in ends)
+    return any(
+        np.count_nonzero(values == end) > 1 or set(f"{end:.7g}") <= set("-9.") for end in ends
+    )
 
 
 def _is_signal(values: Array) -> bool:

@@ -76,9 +76,7 @@ class Windows:
         return self.rows[np.append(0, breaks + 1)], self.rows[np.append(breaks, -1)]
 
     def _gather(self, rows: Array, centre: Array | None = None, lanes: int = 1) -> Array:
-        out = np.empty((self.width, -(-len(rows) // lanes) * lanes))
-        _gather(self.values, rows, np.zeros(self.width) if centre is None else centre, out)
-        return out
+        return gathered(self.values, rows, self.lags, centre, lanes)
 
     @cached_property
     def _moments(self) -> tuple[Array, Array]:
@@ -179,6 +177,15 @@ class Windows:
             across += chunk.behind @ chunk.ahead.T
             own += chunk.ahead @ chunk.ahead.T
         return across, own
+
+
+def gathered(
+    values: Array, rows: Array, lags: int, centre: Array | None = None, lanes: int = 1
+) -> Array:
+    """The windows at `rows`, none before row `lags`, as columns that fill whole `lanes`."""
+    out = np.empty((len(values) * (lags + 1), -(-len(rows) // lanes) * lanes))
+    _gather(values, rows, np.zeros(len(out)) if centre is None else centre, out)
+    return out
 
 
 def _products(values: Array, mask: Array, lags: int) -> Array:

@@ -44,11 +44,22 @@ def sentences(dataset: xr.Dataset) -> list[str]:
             "Predictive, but not shown to lead once time is reversed, so mixed signals or a "
             f"stronger link the other way could explain it: {first_few(doubtful)}."
         )
+    asked = _asked(dataset)
+    if unconfirmed := [arrow(dataset, pair) for pair in pairs if asked[pair] and not link[pair]]:
+        said.append(
+            "Predictive in the linear model, but not confirmed once curved effects are allowed "
+            f"for: {first_few(unconfirmed)}."
+        )
     said.append(
         "This is linear, predictive evidence. An unmeasured common driver can produce it, and a "
         "band that is not listed may still carry a weak link."
     )
     return said
+
+
+def _asked(dataset: xr.Dataset) -> Array:
+    """Which pairs had to pass the nonlinear test. A stored result may lack that variable."""
+    return dataset.get("p_nonlinear", dataset["total"] * np.nan).notnull().values
 
 
 def _link(dataset: xr.Dataset, pair: tuple[int, int]) -> str:
@@ -135,5 +146,8 @@ def methods(dataset: xr.Dataset) -> str:
         "et al. 2016)." * bool(guarded),
         f"The p-values of all links and bands were corrected by {_CORRECTIONS[about['control']]}, "
         f"at a {_RATES[about['control']]} of {about['alpha']:g}.",
+        "Where a RESET test (Ramsey 1969) found the source or the target nonlinear, a link also "
+        "had to pass a conditional regression with curves and products, corrected for those links."
+        * bool(_asked(dataset).any()),
     ]
     return " ".join(filter(None, said))
