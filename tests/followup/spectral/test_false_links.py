@@ -138,3 +138,16 @@ def test_linear_series_with_a_changing_spread_need_no_second_test(monkeypatch):
     x, noise = spread * random.standard_t(5, (2, 3000))
     found = ww.spectral({"x": x, "y": 0.4 * np.roll(x, 1) + noise})
     assert links(found) == [[0, 1]] and found["p_nonlinear"].isnull().all()
+
+
+def test_a_clear_link_in_a_long_record_is_confirmed_on_its_start(monkeypatch):
+    lengths, prepare = [], confirming.prepare
+
+    def noting(recording, settings):
+        lengths.append(recording.ends[-1])
+        return prepare(recording, settings)
+
+    monkeypatch.setattr(confirming, "prepare", noting)
+    x, noise = np.random.default_rng(10).normal(size=(2, 8000))
+    found = ww.spectral({"x": x, "y": np.roll(np.maximum(x, 0), 1) + noise})
+    assert (links(found), lengths) == ([[0, 1]], [2000])

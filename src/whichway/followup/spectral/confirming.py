@@ -22,6 +22,7 @@ from whichway.followup.spectral.windows import gathered
 from whichway.inference.leastsquares import orthonormal, residual
 from whichway.inference.nodes import CLIP
 from whichway.inference.permutation import ROWS_FOR_NONLINEAR
+from whichway.recording import Recording
 
 # The chance that linear series are taken for curved ones. It is small as the second test is dear.
 _LEVEL = 0.001
@@ -30,6 +31,8 @@ _LEVEL = 0.001
 _ROWS_PER_ROOT, _ROWS_PER_COLUMN, _FEWEST, _STRETCHES = 10, 8, 1000, 16
 # Curves are sought this much further back than the order, and products among so many latest values.
 _FURTHER, _FACTORS = 3, 24
+# A clear link shows in the first eighth of a long record. That look has this share of the level.
+_EARLY_PART, _EARLY_ROWS, _EARLY_SHARE = 8, 2000, 0.001
 
 
 def second_opinions(
@@ -39,23 +42,55 @@ def second_opinions(
     out, bent = np.full(claims.shape, np.nan), np.zeros(len(names), bool)
     if (ends := np.flatnonzero(claims.any(axis=0) | claims.any(axis=1))).size:
         bent[ends] = curved(fitted, [fitted.names.index(names[i]) for i in ends])
-    doubted = np.argwhere(claims & (bent | bent[:, None])).tolist()
-    if not doubted:
-        return out
-    settings = replace(settings, nonlinear=True)
-    data = prepare(fitted.recording, settings)
+    doubted, settings = claims & (bent | bent[:, None]), replace(settings, nonlinear=True)
+    if doubted.any() and (start := _start(fitted.recording, settings)):
+        early = _tested(start, names, doubted, fitted.order, settings) / _EARLY_SHARE
+        settled = early * doubted.sum() <= settings.alpha
+        out[settled], doubted = early[settled], doubted & ~settled
+    if doubted.any():
+        late = _tested(fitted.recording, names, doubted, fitted.order, settings)
+        out[doubted] = np.minimum(late[doubted] / (1 - _EARLY_SHARE), 1)
+    return out
+
+
+def _start(recording: Recording, settings: Settings) -> Recording | None:
+    """The first rows of a long recording, if every series is well seen in them."""
+    rows = max(recording.ends[-1] // _EARLY_PART, _EARLY_ROWS, int(2 * (settings.season or 0)) + 1)
+    if 3 * rows > recording.ends[-1]:
+        return None
+    series, conditions = (
+        {name: values[:rows] for name, values in part.items()}
+        for part in (recording.series, recording.conditions)
+    )
+    for values in (series | conditions).values():
+        if 2 * len(seen := values[~np.isnan(values)]) < rows or not np.ptp(seen):
+            return None
+    time, where = (None if one is None else one[:rows] for one in (recording.time, recording.where))
+    ends = np.append(recording.ends[recording.ends < rows], rows)
+    return replace(
+        recording, series=series, conditions=conditions, ends=ends, time=time, where=where
+    )
+
+
+def _tested(
+    recording: Recording, names: list[Hashable], asked: Array, order: int, settings: Settings
+) -> Array:
+    """Source by target: the regression test's p where it is `asked` and can run, and else NaN."""
+    data, out = prepare(recording, settings), np.full(asked.shape, np.nan)
     # The delays must cover the linear model's. Far beyond those, they only cost time and power.
-    delays = min(len(data.delays), 2 * (fitted.order + _FURTHER))
-    delays = max(delays, -(-fitted.order // data.step))
+    least = -(-order // data.step)
+    delays = min(
+        max(min(len(data.delays), least + 2 * _FURTHER), least), data.times.lengths.max() - 1
+    )
     if delays != len(data.delays):
-        data = replace(data, settings=replace(settings, max_delay=delays * data.step))
-    usable = usable_columns(fitted.recording, data)[0]
-    ways = [(data.names.index(names[i]), data.names.index(names[j])) for i, j in doubted]
+        data = replace(data, settings=replace(settings, max_delay=max(delays, 1) * data.step))
+    usable, places = usable_columns(recording, data)[0], np.argwhere(asked).tolist()
+    ways = [(data.names.index(names[i]), data.names.index(names[j])) for i, j in places]
     idle = set(usable) - {end for way in ways for end in way}
     unasked = {(source, target) for source in usable for target in idle}
     methods = chosen(REGRESSION, settings)
     found = network.infer(data, usable, methods, unasked, set(), lambda *_: None)
-    for (i, j), (source, target) in zip(doubted, ways, strict=True):
+    for (i, j), (source, target) in zip(places, ways, strict=True):
         if (source, target) in found.evidence:
             # Mixing, the third rival, is left to the time-reversed test.
             beaten = found.evidence[source, target][REGRESSION].note in (rivals.ECHO, rivals.LEAK)
