@@ -194,7 +194,7 @@ KINDS: dict[str, tuple[Callable[[Generator], np.ndarray], np.ndarray]] = {
 }
 
 
-def run(runs: int = 400, seed: int = 2, only: str = "") -> None:
+def run(runs: int = 400, seed: int = 7, only: str = "") -> None:
     header("Data", "A false link", "Without the guard", "True links found")
     for name, (make, true) in KINDS.items():
         if only not in name:

@@ -151,3 +151,10 @@ def test_a_clear_link_in_a_long_record_is_confirmed_on_its_start(monkeypatch):
     x, noise = np.random.default_rng(10).normal(size=(2, 8000))
     found = ww.spectral({"x": x, "y": np.roll(np.maximum(x, 0), 1) + noise})
     assert (links(found), lengths) == ([[0, 1]], [2000])
+
+
+def test_noise_that_is_louder_during_a_stimulus_costs_no_rows():
+    louder = 1 + 2 * np.exp(-(((np.arange(120) - 60) / 15) ** 2))
+    x, noise = louder * np.random.default_rng(11).normal(size=(2, 40, 120))
+    found = ww.spectral({"x": list(x), "y": list(0.2 * np.roll(x, 1, -1) + noise)})
+    assert links(found) == [[0, 1]] and "left out" not in found.attrs["notes"]

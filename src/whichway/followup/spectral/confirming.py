@@ -32,7 +32,7 @@ _ROWS_PER_ROOT, _ROWS_PER_COLUMN, _FEWEST, _STRETCHES = 10, 8, 1000, 16
 # Curves are sought this much further back than the order, and products among so many latest values.
 _FURTHER, _FACTORS = 3, 24
 # A clear link shows in the first eighth of a long record. That look has this share of the level.
-_EARLY_PART, _EARLY_ROWS, _EARLY_SHARE = 8, 2000, 0.001
+_EARLY_PART, _EARLY_ROWS, _EARLY_SHARE = 8, 2000, 0.1
 
 
 def second_opinions(

@@ -28,6 +28,8 @@ _SMOOTHING, _RAISED = 11, 2
 # A response is irregular if its components take this share of the trials. Its rows then go instead,
 # if that leaves this share of them.
 _IRREGULAR, _LEAST_KEPT = 1 / 4, 1 / 4
+# Noise is measured in so many rows at a time, and allowed for where its power grows so much.
+_SUCCESSIVE, _LOUDER = 4, 1.5
 # A marker's median step is under this share of its root mean square step.
 _FLAT = 0.02
 
@@ -97,6 +99,7 @@ class _Search:
         courses = np.array([one.course[: self._span] for one in responses])
         self._courses = Record(courses, Times(np.array([self._span]), None), None)
         self._errors: Table | None = None
+        self._noise: Array | None = None
         self.parts, self.count, self._misfit = np.zeros(values.shape), 0, np.inf
         self.raised = np.zeros(self._span, bool)
         if self._roomy(self._record):
@@ -166,7 +169,11 @@ class _Search:
         whitening, free = self._whitening(count is not None, where), self.trials - 1
         left, response = (_filtered(one, whitening) for one in (self._record, self._courses))
         left[self.markers] = response[self.markers] = np.nan
-        self._errors = errors = Table(self._laid(left), self._errors)
+        left = self._laid(left)
+        if count is None:
+            self._noise = _noise(left, self._span) if self._noise is None else self._noise
+            left /= self._noise
+        self._errors = errors = Table(left, self._errors)
         response = np.nan_to_num(response).ravel() * self.trials**0.5
         for _ in range(_FILLINGS if errors.gaps.any() else 1):
             squares, weights = components(errors.values, free, errors.known, count)
@@ -186,6 +193,28 @@ class _Search:
         times, inside = self._times, self._inside
         self.parts[:, inside] = fitted[times.trials[inside], :, times.positions[inside]].T
         return errors
+
+
+def _noise(errors: Array, span: int) -> Array:
+    """The spread of the white part of each column, which a stimulus may raise without harm.
+
+    Over a few successive rows a response has fewer shapes than there are rows, so the least
+    eigenvalue of their covariance is that of noise (Pisarenko 1973).
+    """
+    if len(errors) < _SUCCESSIVE**2 or span < 2 * _SMOOTHING:
+        return np.ones(errors.shape[1])
+    least = np.empty((errors.shape[1] // span, span - _SUCCESSIVE + 1))
+    for i, series in enumerate(np.split(errors, len(least), axis=1)):
+        rows = sliding_window_view(series, _SUCCESSIVE, axis=1).swapaxes(0, 1)
+        whole = ~np.isnan(rows).any(axis=-1, keepdims=True)
+        rows = np.where(whole, rows, 0)
+        least[i] = np.linalg.eigvalsh(rows.mT @ rows / whole.sum(axis=1, keepdims=True).clip(1))[
+            :, 0
+        ]
+    least = _smoothed(np.pad(least, [(0, 0), ((_SUCCESSIVE - 1) // 2, _SUCCESSIVE // 2)], "edge"))
+    usual = np.quantile(least, 1 / 3, axis=1, keepdims=True)
+    ratios = np.divide(least, usual, out=np.ones_like(least), where=usual > 1e-6)
+    return np.sqrt(np.where(ratios > _LOUDER, ratios, 1)).ravel()
 
 
 def _smoothed(rows: Array) -> Array:
