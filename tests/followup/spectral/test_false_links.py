@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scipy.signal import lfilter
+from scipy.signal import butter, filtfilt, lfilter
 
 import whichway as ww
 from whichway.followup.spectral import components, confirming, wording
@@ -158,3 +158,10 @@ def test_noise_that_is_louder_during_a_stimulus_costs_no_rows():
     x, noise = louder * np.random.default_rng(11).normal(size=(2, 40, 120))
     found = ww.spectral({"x": list(x), "y": list(0.2 * np.roll(x, 1, -1) + noise)})
     assert links(found) == [[0, 1]] and "left out" not in found.attrs["notes"]
+
+
+def test_very_smooth_trials_with_levels_can_be_fitted():
+    random = np.random.default_rng(12)
+    smooth = filtfilt(*butter(4, 0.5), series(random, 2, 1000)) + random.normal(0, 5, (2, 3, 1))
+    found = ww.spectral(smooth, order=35, frequencies=2)
+    assert "level" in found.attrs["removed"] and found["p"].count() == 30

@@ -74,7 +74,11 @@ class Model:
     @cached_property
     def precision(self) -> Array:
         """For each source, the covariance of its coefficients if the errors have variance 1."""
-        whole = self.solver if self._own is None else self.solver @ self._own @ self.solver.T
+        whole = self.solver
+        if self._own is not None:
+            # As a square, it stays positive however smooth the series are.
+            root = self.solver @ np.linalg.cholesky(floored(self._own))
+            whole = root @ root.T
         size, series = self.order * self.count, np.arange(self.count)
         blocks = whole[:size, :size].reshape(self.order, self.count, self.order, self.count)
         return (blocks[:, series, :, series] + blocks[:, series, :, series].mT) / 2
