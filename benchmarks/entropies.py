@@ -3,21 +3,26 @@
 Each job is one direction on one thread. A peer that estimates the same quantity must agree.
 """
 
+import math
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 import whichway as ww
+from benchmarks import peers
 from benchmarks.rivals import start_jidt
-from benchmarks.timing import duration, header, row, threads
+
+
+def _standardised(simulate: Callable[[int], Any], T: int) -> list[np.ndarray]:
+    return [(series - series.mean()) / series.std() for series in simulate(T)]
+
 
 SYSTEMS = {
-    "Hénon": lambda T: ww.systems.henon_uni(T, 0.3),
-    "linear": lambda T: ww.systems.linear(T, 0.5)[::-1],
+    "Hénon": partial(_standardised, lambda T: ww.systems.henon_uni(T, 0.3)),
+    "linear": partial(_standardised, lambda T: ww.systems.linear(T, 0.5)[::-1]),
 }
 
 
@@ -38,12 +43,12 @@ def _jidt(name: str) -> Any:
     return jpype.JClass(f"infodynamics.measures.continuous.{name}")()
 
 
-def jidt_ordinal(x: np.ndarray, y: np.ndarray) -> None:
+def jidt_ordinal(x: np.ndarray, y: np.ndarray) -> float:
     """JIDT's symbols are not Staniek and Lehnertz's, so only its time is compared."""
     calculator = _jidt("symbolic.TransferEntropyCalculatorSymbolic")
     calculator.initialise(3)
     calculator.setObservations(x, y)
-    calculator.computeAverageLocalOfObservations()
+    return float(calculator.computeAverageLocalOfObservations())
 
 
 def jidt_kernel(x: np.ndarray, y: np.ndarray, radius: float) -> float:
@@ -70,13 +75,31 @@ def infomeasure(x: np.ndarray, y: np.ndarray, **options: Any) -> float:
     return float(transfer_entropy(x, y, base="e", **options))
 
 
+def _job(
+    name: str, T: int, ours: Callable[..., Any], peer: str, theirs: Callable[..., float]
+) -> peers.Job:
+    """Each peer has a row of its own."""
+    # Java compiles code only once it has run often, so its quick jobs are repeated most.
+    quick = theirs is jidt_ordinal
+    return peers.Job(
+        name,
+        T,
+        lambda x, y: ours(x, y, direction="xy").xy,
+        {peer: lambda x, y, _threads: theirs(x, y)},
+        math.inf if quick else 1e-6,
+        1 if name.startswith("KSG") else 10,
+        SYSTEMS,
+        300 if quick else 50_000 // T,
+    )
+
+
 def _kernel(radius: float) -> tuple[Callable[..., Any], dict[str, Callable[..., Any]]]:
     theirs = partial(infomeasure, approach="kernel", kernel="box", bandwidth=2 * radius)
-    peers = {"JIDT": partial(jidt_kernel, radius=radius), "infomeasure": theirs}
-    return partial(ww.indices.te_kernel, radius=radius), peers
+    both = {"JIDT": partial(jidt_kernel, radius=radius), "infomeasure": theirs}
+    return partial(ww.indices.te_kernel, radius=radius), both
 
 
-JOBS = {
+_INDICES: dict[str, tuple[Callable[..., Any], dict[str, Any]]] = {
     "Ordinal, order 3": (
         ww.indices.te_ordinal,
         {
@@ -88,38 +111,16 @@ JOBS = {
     "Kernel, radius 0.5": _kernel(0.5),
     "KSG 2": (partial(ww.indices.te_ksg, algorithm=2, jitter=0), {"JIDT": jidt_ksg2}),
 }
+JOBS = [
+    _job(name, T, ours, *peer)
+    for name, (ours, theirs) in _INDICES.items()
+    for T in (1000, 10_000)
+    for peer in theirs.items()
+]
 
 
-def _warm_up(*calls: Callable[[], Any]) -> None:
-    """Java compiles code only once it has run often, and a few quick calls are not enough."""
-    for call in calls:
-        with suppress(ImportError):
-            least_cpu(call, 300)
-
-
-def run(lengths: tuple[int, ...] = (1000, 10_000), repeats: int = 5) -> None:
-    header("Job", "T", "Series", "whichway", "Peers", "Ratio to the fastest", "Largest difference")
-    for job, (ours, peers) in JOBS.items():
-        for T in lengths:
-            for system, simulate in SYSTEMS.items():
-                x, y = ((series - series.mean()) / series.std() for series in simulate(T))
-                with threads(1):
-                    call = partial(ours, x, y, direction="xy")
-                    if "Ordinal" in job:
-                        _warm_up(partial(jidt_ordinal, x, y), call)
-                    own, result = least_cpu(call, repeats)
-                times, differences = {}, [0.0]
-                for name, peer in peers.items():
-                    try:
-                        times[name], value = least_cpu(partial(peer, x, y), repeats)
-                    except ImportError:
-                        continue
-                    differences += [] if value is None else [abs(value - result.xy)]
-                if max(differences) > 1e-6:
-                    raise SystemExit(f"{job}: we give {result.xy}, {max(differences)} from a peer")
-                theirs = ", ".join(f"{name} {duration(one)}" for name, one in times.items())
-                against = [f"{min(times.values()) / own:.1f}×", f"{max(differences):.0e}"]
-                row(job, T, system, duration(own), theirs, *(against if times else ["", ""]))
+def run() -> None:
+    peers.run("benchmarks.entropies")
 
 
 if __name__ == "__main__":

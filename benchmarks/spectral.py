@@ -6,18 +6,17 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import partial
-from importlib.util import find_spec
 from itertools import permutations
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from scipy.signal import lfilter
 from threadpoolctl import threadpool_limits
 
 import whichway as ww
-from benchmarks.timing import duration, header, row, threads
+from benchmarks.timing import best, duration, fresh_process, header, row, threads
 
 # Trials, channels and rows, and the delay of the links.
 JOBS = [(10, 2, 200, 2), (100, 8, 500, 2), (100, 8, 500, 5), (100, 8, 500, 10), (100, 32, 500, 2)]
@@ -69,43 +68,55 @@ def mne(data: np.ndarray) -> float:
     return error(np.array(found.freqs), found.get_data()[0])
 
 
-def cpu(call: Callable[[], Any], repeats: int) -> tuple[float, Any]:
-    """The least CPU time, with that of child processes, and the call's value."""
+TOOLS: dict[str, Callable[[np.ndarray], float]] = {
+    "whichway": ours,
+    **{f"spectral_connectivity, NW = {k}": partial(multitaper, k) for k in HALF_BANDWIDTHS},
+    "mne-connectivity": mne,
+}
 
-    def spent() -> float:
-        return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
-    times = []
-    for _ in range(repeats):
-        start, value = spent(), call()
-        times.append(spent() - start)
-    return min(times), value
+def _timed(tool: str, job: tuple[int, int, int, int], repeats: int) -> tuple[str, float]:
+    """In a process of its own: the least time with the error, and the peak of memory in GiB."""
+    call = partial(TOOLS[tool], pairs(*job))
+    try:
+        # The first call imports, compiles or warms up.
+        TOOLS[tool](pairs(*JOBS[0]))
+    except ImportError:
+        return "-", 0
+    with threads(1), threadpool_limits(1):
+        seconds, off = best(call, 0, repeats, time.process_time)
+    return f"{duration(seconds)} ({off:.3f})", resource.getrusage(
+        resource.RUSAGE_SELF
+    ).ru_maxrss / 2**20
+
+
+def _command(job: tuple[int, int, int, int]) -> str:
+    def children() -> float:
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    with tempfile.TemporaryDirectory() as folder:
+        np.save(path := Path(folder, "data.npy"), pairs(*job))
+        command = [sys.executable, "-m", "whichway", "spectral", str(path)]
+        call = partial(subprocess.run, command, check=True, capture_output=True)
+        return duration(best(call, 0, 2, children)[0])
 
 
 def run() -> None:
-    tools: dict[str, Callable[[np.ndarray], float]] = {"whichway": ours}
-    if find_spec("spectral_connectivity"):
-        tools |= {
-            f"spectral_connectivity, NW = {k}": partial(multitaper, k) for k in HALF_BANDWIDTHS
-        }
-    if find_spec("mne_connectivity"):
-        tools["mne-connectivity"] = mne
+    """Each side has a process that no other has touched, and the same number of repeats."""
     print("Each time is followed by the error of one link's spectrum.\n")
-    header("Trials × channels × rows, lags", *tools, "`whichway spectral`")
-    with threads(1), threadpool_limits(1), tempfile.TemporaryDirectory() as folder:
-        # This goes first, so that the peak of memory is its own.
-        seconds, off = cpu(partial(ours, pairs(*LARGEST)), 1)
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-        cell = f"{duration(seconds)} ({off:.3f})"
-        row("{} × {} × {:,}, {}".format(*LARGEST), cell, *"-" * len(tools))
+    header("Trials × channels × rows, lags", *TOOLS, "`whichway spectral`")
+    with ExitStack() as stack:
+        processes = {tool: stack.enter_context(fresh_process()) for tool in TOOLS}
         for job in JOBS:
-            np.save(path := Path(folder, "data.npy"), data := pairs(*job))
-            timed = [cpu(partial(tool, data), 5 if job[1] <= 8 else 1) for tool in tools.values()]
-            command = [sys.executable, "-m", "whichway", "spectral", str(path)]
-            shell = cpu(partial(subprocess.run, command, check=True, capture_output=True), 2)[0]
-            cells = (f"{duration(seconds)} ({off:.3f})" for seconds, off in timed)
-            row("{} × {} × {:,}, {}".format(*job), *cells, duration(shell))
-    print(f"\nThe first row's peak memory, with its data, was {peak:.1f} GiB.")
+            repeats = 5 if job[1] <= 8 else 2
+            cells = [
+                processes[tool].submit(_timed, tool, job, repeats).result()[0] for tool in TOOLS
+            ]
+            row("{} × {} × {:,}, {}".format(*job), *cells, _command(job))
+    with fresh_process() as process:
+        cell, peak = process.submit(_timed, "whichway", LARGEST, 1).result()
+    row("{} × {} × {:,}, {}".format(*LARGEST), cell, *"-" * len(TOOLS))
+    print(f"\nThe last row's peak memory, with its data, was {peak:.1f} GiB.")
 
 
 if __name__ == "__main__":
