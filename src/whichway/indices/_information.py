@@ -8,6 +8,7 @@ from whichway.core.embedding import SOURCE, Rows, step
 from whichway.core.kernels import presorted
 from whichway.core.kernels.abreast import MOST_ROWS, mean_terms
 from whichway.core.kernels.axis import Axis
+from whichway.core.kernels.boxes import Axes
 from whichway.core.kernels.ksg import Ksg
 from whichway.core.kernels.tree import Tree
 from whichway.core.results import need_rows
@@ -18,30 +19,25 @@ from whichway.indices._bivariate import Bivariate
 class Information:
     """The checked options of the KSG estimator. All terms share one sort of each channel."""
 
-    def __init__(self, pair: Bivariate, k: int, margin: float, theiler: int) -> None:
-        margin = checks.real("margin", margin, zero=True)
-        self._ksg = Ksg(checks.whole("k", k), margin, step("theiler", theiler, 0))
+    def __init__(
+        self, pair: Bivariate, k: int, margin: float, theiler: int, algorithm: int = 1
+    ) -> None:
+        margin, kind = checks.real("margin", margin, zero=True), Ksg
+        if checks.whole("algorithm", algorithm, 1, 2) == 2:
+            if margin:
+                raise ValueError("margin needs algorithm=1: the second counts up to its box's faces")
+            from whichway.core.kernels.ksg2 import Ksg2
+
+            kind = Ksg2
+        self._ksg = kind(checks.whole("k", k), margin, step("theiler", theiler, 0))
         self._pair = pair
 
     def local(
         self, rows: Rows, given: range, stop: int, made: dict[Hashable, Axis] | None = None
     ) -> tuple[Array, Tree]:
-        """Local I(columns before `given`; those from there to `stop` | `given`), and their order.
-
-        The sorted columns are kept with the pair, or only as long as `made` if that is given.
-        """
+        """Local I(columns before `given`; those from there to `stop` | `given`), and their order."""
         need_rows(rows.n, self._ksg.k + 1 + 2 * self._ksg.theiler)
-        pair, taps, pattern = self._pair, rows.taps.tolist(), rows.pattern
-
-        def axis(column: int) -> Axis:
-            channel, offset = taps[column]
-            key = channel, offset, pattern
-            if made is None or pair.repeats(channel):
-                return pair.once(channel, key, lambda: self._axis(rows, channel, offset))
-            if key not in made:
-                made[key] = self._axis(rows, channel, offset)
-            return made[key]
-
+        axis = sorted_columns(self._pair, rows, made)
         times = rows.times if self._ksg.theiler else None
         if not presorted.fits(stop, rows.n):
             tree = Tree(rows.columns[:stop])
@@ -60,7 +56,23 @@ class Information:
         surrogates.values = [] if found is None else found.tolist()
         return found is not None
 
-    def _axis(self, rows: Rows, channel: int, offset: int) -> Axis:
+
+def sorted_columns(pair: Bivariate, rows: Rows, made: dict[Hashable, Axis] | None = None) -> Axes:
+    """They are kept with the pair, or only as long as `made` if that is given."""
+    taps, pattern = rows.taps.tolist(), rows.pattern
+
+    def make(channel: int, offset: int) -> Axis:
         values = rows.channels[channel]
-        sorting = self._pair.once(channel, ("sorting", channel), values.argsort)
+        sorting = pair.once(channel, ("sorting", channel), values.argsort)
         return Axis(values, sorting, offset, rows.numbers, rows.n)
+
+    def axis(column: int) -> Axis:
+        channel, offset = taps[column]
+        key = channel, offset, pattern
+        if made is None or pair.repeats(channel):
+            return pair.once(channel, key, lambda: make(channel, offset))
+        if key not in made:
+            made[key] = make(channel, offset)
+        return made[key]
+
+    return axis

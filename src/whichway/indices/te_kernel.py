@@ -4,9 +4,11 @@ import numpy as np
 
 from whichway.core import checks
 from whichway.core.embedding import CONDITION, SOURCE, TARGET, Lags, step
+from whichway.core.kernels.boxes import count_in_cubes
 from whichway.core.results import Direction, Estimate, Result, need_rows
 from whichway.core.series import SeriesLike
 from whichway.indices._bivariate import Bivariate
+from whichway.indices._information import sorted_columns
 from whichway.indices.abilities import declare_transfer_entropy
 
 
@@ -61,8 +63,6 @@ def te_kernel(
     >>> ww.indices.te_kernel(x, y, m=2, radius=0.5).net > 0
     True
     """
-    from whichway.core.kernels.boxes import Boxes
-
     pair = Bivariate(x, y, standardise, seed, direction, condition=condition, vectors=True)
     histories = source_history, target_history, condition_history
     lags = Lags.of(m, tau, delay, *histories, conditioned=bool(pair.condition))
@@ -71,12 +71,12 @@ def te_kernel(
     def estimate(source: range, target: range) -> Estimate:
         rows = pair.rows(lags, source, target)
         need_rows(rows.n, 2 + 2 * theiler)
-        start, stop = rows.blocks[TARGET].start, rows.blocks[CONDITION].stop
-        points = rows.columns[: rows.blocks[SOURCE].stop]
-        boxes = Boxes(points, np.full(points.shape, radius), rows.times, theiler)
-        spaces = range(len(points)), range(start, stop), range(stop), range(start, len(points))
-        joint, given, future, past = map(boxes.count, spaces)
+        shared = range(rows.blocks[TARGET].start, rows.blocks[CONDITION].stop)
+        points, axes = rows.columns[: rows.blocks[SOURCE].stop], sorted_columns(pair, rows)
+        inside = np.nextafter(radius, np.inf)
+        given, future, past, joint = count_in_cubes(points, axes, shared, inside, rows.times, theiler)
         note = "" if joint.max() > 1 else "unreliable: no box holds a second row; raise radius"
-        return Estimate(np.log((joint * given) / (future * past)).mean(), rows.n, note)
+        ratios = np.multiply(joint, given, dtype=float) / np.multiply(future, past, dtype=float)
+        return Estimate(np.log(ratios).mean(), rows.n, note)
 
     return pair.result(estimate, "nats")

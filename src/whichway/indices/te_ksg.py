@@ -7,7 +7,7 @@ import numpy as np
 from whichway.core import checks
 from whichway.core.arrays import Array
 from whichway.core.embedding import CONDITION, SOURCE, TARGET, Lags, Rows
-from whichway.core.results import Direction, Estimate, Result, need_rows
+from whichway.core.results import Direction, Estimate, Result
 from whichway.core.series import SeriesLike, Surrogates
 from whichway.indices._bivariate import Bivariate
 from whichway.indices._information import Information
@@ -96,9 +96,7 @@ def te_ksg(
     )
     histories = source_history, target_history, condition_history
     lags = Lags.of(m, tau, delay, *histories, conditioned=bool(pair.condition))
-    information = Information(pair, k, margin, theiler)
-    if checks.whole("algorithm", algorithm, 1, 2) == 2 and margin:
-        raise ValueError("margin needs algorithm=1: the second counts up to its box's faces")
+    information = Information(pair, k, margin, theiler, algorithm)
 
     def given_in(rows: Rows) -> range:
         return range(rows.blocks[TARGET].start, rows.blocks[CONDITION].stop)
@@ -111,23 +109,11 @@ def te_ksg(
     def estimate(source: range, target: range) -> Estimate:
         rows = pair.rows(lags, source, target)
         given = given_in(rows)
-        if algorithm == 1:
-            terms, tree = information.local(rows, given, rows.blocks[SOURCE].stop)
-            terms = tree.restore(terms) if local else terms
-        else:
-            terms = _second(rows, given, int(k), int(theiler))
+        terms, tree = information.local(rows, given, rows.blocks[SOURCE].stop)
         by_sample = None
         if local:
             by_sample = np.full(pair.length, np.nan)
-            by_sample[rows.samples + 1] = terms
+            by_sample[rows.samples + 1] = tree.restore(terms)
         return Estimate(terms.sum() / rows.n, rows.n, detail=by_sample)
 
     return pair.result(estimate, "nats", LocalResult if checks.flag("local", local) else Result)
-
-
-def _second(rows: Rows, given: range, k: int, theiler: int) -> Array:
-    from whichway.core.kernels.ksg2 import local_information
-
-    need_rows(rows.n, k + 1 + 2 * theiler)
-    points = rows.columns[: rows.blocks[SOURCE].stop]
-    return local_information(points, given, rows.times, k, theiler)

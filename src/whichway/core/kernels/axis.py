@@ -49,6 +49,12 @@ class Axis:
             values, np.argsort(values), 0, np.arange(len(values), dtype=np.int32), len(values)
         )
 
+    def tied_ranks(self) -> Array:
+        """As `ranks`, with equal values all given the least of theirs."""
+        values, least = self.values[: self.size], np.arange(self.size, dtype=np.int32)
+        least[1:] *= values[1:] > values[:-1]
+        return np.maximum.accumulate(least).take(self.ranks)
+
     def strips(self, centres: Array, radii: Array) -> Array:
         """The ranks strictly within each radius of its centre: their start, stop and number."""
         out = np.empty((3, len(radii)), np.int32)

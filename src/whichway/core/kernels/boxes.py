@@ -1,129 +1,129 @@
-"""Counting the rows in a box about each row, whose half-widths may differ from axis to axis."""
+"""Counting the rows in a box about each row, in the spaces that transfer entropy compares.
+
+The axes are of three kinds: those `given`, those before them and those after. A box holds what is
+strictly nearer than its radius for each kind. Rows up to `theiler` steps away are not counted, but
+the row itself is. This module picks the cheapest way to count; all give the same.
+"""
+
+from collections.abc import Callable
 
 import numpy as np
 
 from whichway.core.arrays import Array
-from whichway.core.compiled import inline, kernel
+from whichway.core.compiled import kernel
 from whichway.core.kernels.axis import Axis
-from whichway.core.kernels.lanes import (
-    WIDTH,
-    Mask,
-    bits,
-    first,
-    from_bits,
-    load,
-    magnitude,
-    most,
-    padded,
-    splat,
-    store,
-    where,
-)
+from whichway.core.kernels.lanes import WIDTH, load, magnitude, padded, splat, store, where
 from whichway.core.kernels.rectangles import count_overlaps
-from whichway.core.kernels.tree import RIGHT, STACK_SIZE, START, STOP, Tree
+from whichway.core.kernels.strips import count_in_strips
+from whichway.core.kernels.tree import Tree
+from whichway.core.parallel import spread
+
+# How long strips may be on average, for scanning them to cost less than making bit sets.
+_LONGEST_STRIPS = 600
+# From this many rows on three axes, a grid costs less than bit sets.
+_ROWS_FOR_A_GRID = 4000
+
+Axes = Callable[[int], Axis]
+"""Gives any coordinate of the rows, sorted."""
+Radii = tuple[Array, Array, Array]
+"""For the axes before, given and after."""
 
 
-class Boxes:
-    """The rows `points[axis, row]`, each with a box that reaches `reach[axis, row]` to each side.
-
-    A box holds its faces. Rows up to `theiler` steps away are not counted, but the row itself is.
+def count_in_boxes(
+    tree: Tree, axes: Axes, given: range, radii: Radii, times: Array | None, theiler: int
+) -> list[Array]:
+    """The counts on the axes `given`, on those and the ones before, and on those and the ones
+    after. Everything is in tree order. With nothing given there must be just two axes.
     """
-
-    def __init__(self, points: Array, reach: Array, times: Array, theiler: int) -> None:
-        self._points, self._times, self._theiler = points, times, theiler
-        # The kernels count what is strictly nearer, and the next float has the next bit pattern.
-        self._radii = (np.ascontiguousarray(reach).view(np.int64) + 1).view(float)
-        self._strips: dict[int, tuple[Axis, Array]] = {}
-
-    def count(self, space: range) -> Array:
-        """For each row, the rows in its box on the axes of `space`."""
-        points, radii = (each[space.start : space.stop] for each in (self._points, self._radii))
-        if len(space) == 1:
-            counts = self._strip(space[0])[1][2]
-        elif len(space) == 2:
-            (one, strips), (other, other_strips) = map(self._strip, space)
-            counts = count_overlaps(one, other, strips, other_strips)
-        else:
-            tree = Tree(points)
-            out = np.empty(tree.size + WIDTH)
-            given = tree.points, tree.boxes, tree.nodes, tree.arrange(radii, 0.0)
-            tree.in_parts(lambda start, stop: _count(*given, start, stop, out), 512)
-            counts = tree.restore(out[: tree.size]).astype(np.intp)
-        # Products of counts outgrow 32 bits.
-        counts = counts.astype(np.intp, copy=False)
-        if not self._theiler:
-            return counts
-        near = np.empty(len(counts) + WIDTH)
-        times = padded(self._times)
-        _count_in_window(padded(points), padded(radii), times, len(counts), self._theiler, near)
-        return counts - near[: len(counts)].astype(np.intp)
-
-    def _strip(self, axis: int) -> tuple[Axis, Array]:
-        if axis not in self._strips:
-            sorted_ = Axis.of(self._points[axis])
-            self._strips[axis] = sorted_, sorted_.strips(self._points[axis], self._radii[axis])
-        return self._strips[axis]
+    counts = _count(tree, axes, given, radii)
+    if times is None or not theiler:
+        return counts
+    points, by_row = tree.restore(tree.points[:-1, : tree.size]), tree.restore(np.array(radii))
+    near = _in_window(points, given, by_row, times, theiler).take(tree.rows, axis=1)
+    return [count - less for count, less in zip(counts, near, strict=False)]
 
 
-@inline
-def _holds(points: Array, radii: Array, start: int, row: int, inside: Mask) -> Mask:
-    """Which of the boxes at `start` hold a row, among those that are `inside`."""
-    for axis in range(len(radii)):
-        apart = magnitude(load(points, (axis, start)) - points[axis, np.uintp(row)])
-        inside = inside & (apart < load(radii, (axis, start)))
-    return inside
+def _count(tree: Tree, axes: Axes, given: range, radii: Radii) -> list[Array]:
+    def strips(axis: int) -> Array:
+        own = radii[(axis >= given.start) + (axis >= given.stop)]
+        return axes(axis).strips(tree.points[axis], own)
+
+    shared, middle = axes(given.start), strips(given.start)
+    if tree.axes == 2:
+        return [np.full(tree.size, tree.size, np.int32), strips(0)[2], middle[2]]
+    if tree.axes == 3:
+        sides = spread(
+            lambda side: count_overlaps(shared, axes(side), middle, strips(side)),
+            (0, 2),
+            rows=tree.size // 8,
+        )
+        return [middle[2], *sides]
+    if middle[2].sum() <= _LONGEST_STRIPS * tree.size:
+        ranks = shared.ranks.take(tree.rows)
+        return list(count_in_strips(tree.points[:-1], radii, ranks, middle, given))
+    from whichway.core.kernels.bitsets import count_in_bitsets
+
+    every = [middle if axis == given.start else strips(axis) for axis in range(tree.axes)]
+    places = tree.restore(np.arange(tree.size))
+    return list(count_in_bitsets([*map(axes, range(tree.axes))], every, given, places)[:3])
 
 
-@kernel
-def _count(
-    points: Array, boxes: Array, nodes: Array, radii: Array, begin: int, end: int, out: Array
-) -> None:
-    stack = np.empty((STACK_SIZE, 2), np.int64)
-    for start in range(begin, end, WIDTH):
-        counts = splat(0.0)
-        stack[0, 0], stack[0, 1], depth = 0, bits(first(end - start)), 1
-        while depth:
-            depth -= 1
-            node = np.uintp(stack[depth, 0])
-            meets = whole = from_bits(stack[depth, 1])
-            for axis in range(len(radii)):
-                centre, radius = load(points, (axis, start)), load(radii, (axis, start))
-                below, above = centre - boxes[node, axis, 0], boxes[node, axis, 1] - centre
-                meets = meets & (most(0.0 - below, 0.0 - above) < radius)
-                whole = whole & (most(below, above) < radius)
-            low, high = nodes[node, START], nodes[node, STOP]
-            counts, asking = where(whole, counts + (high - low), counts), meets ^ whole
-            if not bits(asking):
-                continue
-            if nodes[node, RIGHT]:
-                stack[depth, 0], stack[depth + 1, 0] = nodes[node, RIGHT], np.intp(node) + 1
-                stack[depth, 1] = stack[depth + 1, 1] = bits(asking)
-                depth += 2
-                continue
-            # Four rows at once share their loads. The rows that fill up a leaf are in no box.
-            for j in range(low, high, 4):
-                a = b = c = d = asking
-                for axis in range(len(radii)):
-                    centre, radius = load(points, (axis, start)), load(radii, (axis, start))
-                    a = a & (magnitude(centre - points[axis, np.uintp(j)]) < radius)
-                    b = b & (magnitude(centre - points[axis, np.uintp(j + 1)]) < radius)
-                    c = c & (magnitude(centre - points[axis, np.uintp(j + 2)]) < radius)
-                    d = d & (magnitude(centre - points[axis, np.uintp(j + 3)]) < radius)
-                counts = counts + (
-                    (where(a, 1.0, 0.0) + where(b, 1.0, 0.0))
-                    + (where(c, 1.0, 0.0) + where(d, 1.0, 0.0))
-                )
-        store(out, start, counts)
+def count_in_cubes(
+    points: Array, axes: Axes, given: range, radius: float, times: Array, theiler: int
+) -> Array:
+    """As `count_in_boxes` for one radius, in the rows' order, and with a count on all the axes."""
+    from whichway.core.kernels.bitsets import count_in_bitsets
+    from whichway.core.kernels.cuboids import count_in_cuboids
+
+    size = points.shape[1]
+    every, radii = [*map(axes, range(len(points)))], np.full(size, radius)
+    strips = [axis.strips(line, radii) for axis, line in zip(every, points, strict=True)]
+    if len(points) == 3 and size >= _ROWS_FOR_A_GRID:
+        counts = np.vstack([strips[1][2], count_in_cuboids(every, strips)])
+    else:
+        counts = count_in_bitsets(every, strips, given, np.arange(size))
+    if theiler:
+        counts -= _in_window(points, given, np.array([radii] * 3), times, theiler)
+    return counts
+
+
+def _in_window(points: Array, given: range, radii: Array, times: Array, theiler: int) -> Array:
+    out = np.empty((4, len(times) + WIDTH))
+    arrays = padded(points), padded(radii), padded(times)
+    _window(*arrays, given.start, given.stop, len(times), theiler, out)
+    return out[:, : len(times)].astype(np.int32)
 
 
 @kernel
-def _count_in_window(
-    points: Array, radii: Array, times: Array, size: int, theiler: int, out: Array
+def _window(
+    points: Array,
+    radii: Array,
+    times: Array,
+    given_start: int,
+    given_stop: int,
+    size: int,
+    theiler: int,
+    out: Array,
 ) -> None:
     for start in range(0, size, WIDTH):
-        time, counts = load(times, start), splat(0.0)
+        time = load(times, start)
+        shared = left = right = joint = splat(0.0)
         for j in range(max(start - theiler, 0), min(start + WIDTH + theiler, size)):
             steps = magnitude(time - times[j])
-            inside = _holds(points, radii, start, j, (steps > 0.0) & (steps <= theiler))
-            counts = where(inside, counts + 1.0, counts)
-        store(out, start, counts)
+            before = given = after = (steps > 0.0) & (steps <= theiler)
+            for axis in range(len(points)):
+                apart = magnitude(load(points, (axis, start)) - points[axis, j])
+                if axis < given_start:
+                    before = before & (apart < load(radii, (0, start)))
+                elif axis < given_stop:
+                    given = given & (apart < load(radii, (1, start)))
+                else:
+                    after = after & (apart < load(radii, (2, start)))
+            shared = where(given, shared + 1.0, shared)
+            left = where(given & before, left + 1.0, left)
+            right = where(given & after, right + 1.0, right)
+            joint = where(given & before & after, joint + 1.0, joint)
+        store(out, (0, start), shared)
+        store(out, (1, start), left)
+        store(out, (2, start), right)
+        store(out, (3, start), joint)

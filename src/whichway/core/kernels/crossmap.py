@@ -3,7 +3,7 @@
 import numpy as np
 
 from whichway.core.arrays import Array
-from whichway.core.compiled import inline, kernel
+from whichway.core.compiled import inline, kernel, signed
 from whichway.core.kernels.exponential import exp
 from whichway.core.kernels.lanes import (
     WIDTH,
@@ -106,7 +106,7 @@ def with_libraries(
                     for i in range(size):
                         points[axis, i] = queries[axis, int(points[axes, i])]
                 boxes, nodes = plant(points, size)
-                grow(points, boxes, nodes, 0, len(nodes))
+                grow(points, boxes, nodes, signed(WIDTH), signed(0), len(nodes))
                 for i in range(size):
                     held[i], values[i] = times[int(points[axes, i])], truth[int(points[axes, i])]
                 library = points, held, boxes, nodes

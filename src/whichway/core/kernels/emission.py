@@ -18,16 +18,20 @@ BITS = ir.VectorType(ir.IntType(1), WIDTH)
 
 
 class Vector(types.Type):
-    pass
+    """The Numba type of values that are `held` as one of LLVM's vectors."""
+
+    def __init__(self, name: str, held: Any) -> None:
+        super().__init__(f"whichway.{name}")
+        self.held = held
 
 
-LANES, MASK = Vector("whichway.Lanes"), Vector("whichway.Mask")
+LANES, MASK = Vector("Lanes", FLOATS), Vector("Mask", BITS)
 
 
 @register_model(Vector)
 class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Vector) -> None:
-        super().__init__(manager, kind, FLOATS if kind == LANES else BITS)
+        super().__init__(manager, kind, kind.held)
 
 
 def shuffle(b: Any, vector: Any, order: Any) -> Any:

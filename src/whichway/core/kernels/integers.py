@@ -1,4 +1,4 @@
-"""Vector operations on ranks and lists of places."""
+"""Vector operations on ranks, lists of places, and sets of bits."""
 
 from typing import Any
 
@@ -11,11 +11,16 @@ from whichway.core.kernels.emission import (
     MASK,
     WIDTH,
     Memory,
+    Vector,
+    call,
     operation,
     repeated,
     set_bits,
     table,
 )
+
+RUN, SET_BITS = 64, 512
+_SET = Vector("Set", ir.VectorType(LONG, SET_BITS // 64))
 
 
 @operation(types.int64)
@@ -39,11 +44,33 @@ def field_below(b: Any, values: Any, field: Any, limit: Any) -> Any:
 
 
 @operation(types.int64)
-def count_between(b: Any, ranks: Memory, index: Any, number: Any, low: Any, high: Any) -> Any:
-    """How many of the unsigned `ranks[index:index + min(number, 64)]` are in `range(low, high)`."""
-    kind = ir.VectorType(ir.IntType(ranks.kind.dtype.bitwidth), 64)
+def ranks_between(b: Any, ranks: Memory, index: Any, number: Any, low: Any, high: Any) -> Any:
+    """A bit for each unsigned `ranks[index:index + min(number, RUN)]` in `range(low, high)`."""
+    kind = ir.VectorType(ir.IntType(ranks.kind.dtype.bitwidth), RUN)
     low, high = (b.trunc(value, kind.element) for value in (low, high))
-    start, width = repeated(b, low, 64), repeated(b, b.sub(high, low), 64)
+    start, width = repeated(b, low, RUN), repeated(b, b.sub(high, low), RUN)
     inside = b.icmp_unsigned("<", b.sub(b.load(ranks.at(index, kind), align=2), start), width)
-    wanted = b.select(b.icmp_signed("<", number, LONG(64)), b.shl(LONG(-1), number), LONG(0))
-    return b.ctpop(b.and_(b.bitcast(inside, LONG), b.not_(wanted)))
+    wanted = b.select(b.icmp_signed("<", number, LONG(RUN)), b.shl(LONG(-1), number), LONG(0))
+    return b.and_(b.bitcast(inside, LONG), b.not_(wanted))
+
+
+@operation(_SET)
+def load_set(b: Any, words: Memory, index: Any) -> Any:
+    """The `SET_BITS` bits from `words[index]` on. Sets take `&`, `|` and `^`."""
+    return b.load(words.at(index, _SET.held), align=8)
+
+
+@operation(types.none)
+def store_set(b: Any, words: Memory, index: Any, members: Any) -> None:
+    """The inverse of `load_set`."""
+    b.store(members, words.at(index, _SET.held), align=8)
+
+
+@operation(types.int64)
+def bit_count(b: Any, value: Any) -> Any:
+    """How many bits of an integer, or of a set, are 1."""
+    if isinstance(value.type, ir.IntType):
+        return b.zext(b.ctpop(value), LONG)
+    name = f"v{value.type.count}i64"
+    each = call(b, f"llvm.ctpop.{name}", value.type, value)
+    return call(b, f"llvm.vector.reduce.add.{name}", LONG, each)

@@ -7,35 +7,44 @@ import numpy as np
 
 from whichway.core.arrays import Array
 from whichway.core.compiled import kernel
-from whichway.core.kernels.boxes import Boxes
+from whichway.core.kernels.boxes import Axes, count_in_boxes
+from whichway.core.kernels.ksg import Ksg, harmonic
 from whichway.core.kernels.lanes import WIDTH, bits, load, magnitude, most, store, where
 from whichway.core.kernels.metrics import Chebyshev, distances
 from whichway.core.kernels.radii import kth_distances
 from whichway.core.kernels.tree import STACK_SIZE, Library, Tree, next_leaf
+from whichway.core.kernels.within import inclusive
 
 
-def local_information(points: Array, given: range, times: Array, k: int, theiler: int) -> Array:
-    """For each row, its term of I(axes before `given`; axes after it | the axes `given`)."""
-    tree = Tree(points)
-    radii = kth_distances(tree, Chebyshev(), k, times, theiler)
-    # Neighbours at distance 0 have no extent, so a crowd of equal rows need not be searched.
-    limits = np.zeros(tree.size + WIDTH)
-    limits[: tree.size] = np.where(radii > 0, np.nextafter(radii, np.inf), 0.0)
-    extents = np.zeros((tree.axes, tree.size + WIDTH))
-    search = Chebyshev(), tree.library(times if theiler else None), limits, theiler
-    tree.in_parts(lambda start, stop: _extents(*search, start, stop, extents))
+class Ksg2(Ksg):
+    """Counts within the smallest box that holds all k neighbours, faces included."""
 
-    reach = np.empty_like(points)
-    for part in (slice(given.start), slice(given.start, given.stop), slice(given.stop, None)):
-        reach[part] = tree.restore(extents[part, : tree.size].max(axis=0))
-    boxes = Boxes(points, reach, times, theiler)
-    spaces = given, range(given.stop), range(given.start, tree.axes)
-    shared, left, right = (boxes.count(space) - 1 for space in spaces)
-    # ψ(n) + γ, where the γ cancels. Each side's term is ψ(n) − 1 / n.
-    inverse = 1 / np.maximum(np.arange(tree.size), 1)
-    digamma = np.cumsum(inverse) - inverse - 1
-    side = digamma - inverse
-    return np.asarray(digamma[k] - 2 / k + digamma[shared] - side[left] - side[right])
+    def local(self, tree: Tree, given: range, times: Array | None, axes: Axes) -> Array:
+        radii = kth_distances(tree, Chebyshev(), self.k, times, self.theiler)
+        # Neighbours at distance 0 have no extent, so a crowd of equal rows need not be searched.
+        limits = np.zeros(tree.size + WIDTH)
+        limits[: tree.size] = inclusive(radii, 0.0) * (radii > 0)
+        extents = np.zeros((tree.axes, tree.size + WIDTH))
+        search = Chebyshev(), tree.library(times), limits, self.theiler
+        tree.in_parts(lambda start, stop: _extents(*search, start, stop, extents))
+        before, shared, after = (
+            inclusive(part[:, : tree.size].max(axis=0), 0.0)
+            for part in np.split(extents, [given.start, given.stop])
+        )
+        counts = count_in_boxes(tree, axes, given, (before, shared, after), times, self.theiler)
+        out = np.empty(tree.size)
+        _combine(harmonic(tree.size), self.k, counts[0], counts[1], counts[2], out)
+        return out
+
+
+@kernel
+def _combine(digamma: Array, k: int, given: Array, left: Array, right: Array, out: Array) -> None:
+    """Each side's term is ψ(n) − 1 / n, where n leaves out the row itself."""
+    for i in range(len(given)):
+        term = digamma[k] - 2 / k + digamma[np.uintp(given[i] - 1)]
+        for others in (left[i] - 1, right[i] - 1):
+            term -= digamma[np.uintp(others)] - 1 / others
+        out[i] = term
 
 
 @kernel

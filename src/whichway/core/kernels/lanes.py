@@ -71,8 +71,10 @@ def padded(values: Array, fill: float = np.inf) -> Array:
 
 
 def _operator(key: Any, emit: Callable[..., Any], result: Any) -> None:
+    """Without a `result`, the type is that of the left operand."""
+
     def typer(left: Any, right: Any) -> Any:
-        return result if isinstance(left, Vector) or isinstance(right, Vector) else None
+        return (result or left) if isinstance(left, Vector) or isinstance(right, Vector) else None
 
     patterns = [(Vector, Vector), (Vector, types.Number), (types.Number, Vector)]
     register(key, lambda b, u, v: emit(b, widen(b, u), widen(b, v)), typer, patterns)
@@ -91,9 +93,9 @@ for _key, _emit, _result in [
     (operator.le, _comparison("<="), MASK),
     (operator.gt, _comparison(">"), MASK),
     (operator.ge, _comparison(">="), MASK),
-    (operator.and_, ir.IRBuilder.and_, MASK),
-    (operator.or_, ir.IRBuilder.or_, MASK),
-    (operator.xor, ir.IRBuilder.xor, MASK),
+    (operator.and_, ir.IRBuilder.and_, None),
+    (operator.or_, ir.IRBuilder.or_, None),
+    (operator.xor, ir.IRBuilder.xor, None),
 ]:
     _operator(_key, _emit, _result)
 

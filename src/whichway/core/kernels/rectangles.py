@@ -11,11 +11,11 @@ import numpy as np
 from whichway.core.arrays import Array
 from whichway.core.compiled import inline, kernel, signed
 from whichway.core.kernels.axis import Axis
-from whichway.core.kernels.integers import count_between
+from whichway.core.kernels.integers import RUN, bit_count, ranks_between
 from whichway.core.kernels.lanes import prefetch
 from whichway.core.parallel import spread_range
 
-_RUN, _AHEAD = 64, 8
+_AHEAD = 8
 _CELLS_PER_ROW = 8
 
 
@@ -67,10 +67,10 @@ def _edge(ranks: Array, line: int, stop: int, low: int, high: int) -> int:
     comes first.
     """
     start, number = (line, stop - line) if line < stop else (stop, line - stop)
-    count = count_between(ranks, start, number, low, high)
-    while number > _RUN:
-        start, number = start + _RUN, number - _RUN
-        count += count_between(ranks, start, number, low, high)
+    count = bit_count(ranks_between(ranks, start, number, low, high))
+    while number > RUN:
+        start, number = start + RUN, number - RUN
+        count += bit_count(ranks_between(ranks, start, number, low, high))
     return count if line < stop else -count
 
 
@@ -98,10 +98,10 @@ def _count(
                 prefetch(crossed, (1 - side, signed(other)))
         left, right = signed(strips[0, row]), signed(strips[1, row])
         low, high = signed(other_strips[0, row]), signed(other_strips[1, row])
-        if right - left <= 2 * _RUN:
-            count = count_between(crossed, (side, left), right - left, low, high)
-            rest = right - left - _RUN if right - left > _RUN else 0
-            out[row] = count + count_between(crossed, (side, left + _RUN), rest, low, high)
+        if right - left <= 2 * RUN:
+            count = bit_count(ranks_between(crossed, (side, left), right - left, low, high))
+            rest = right - left - RUN if right - left > RUN else 0
+            out[row] = count + bit_count(ranks_between(crossed, (side, left + RUN), rest, low, high))
             continue
         if side:
             left, right, low, high = low, high, left, right

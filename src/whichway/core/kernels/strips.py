@@ -11,9 +11,9 @@ _PART = 8192
 
 
 def count_in_strips(
-    points: Array, radii: Array, ranks: Array, strips: Array, shared: range
+    points: Array, radii: tuple[Array, ...], ranks: Array, strips: Array, shared: range
 ) -> Array:
-    """Count within each point's radius on three sets of axes.
+    """Count within each point's radii on three sets of axes.
 
     They are `shared`, on whose first the points have `ranks` and `strips`; those with all the axes
     before them; and those with all the axes after them.
@@ -47,7 +47,7 @@ def _scan(
     shared_start: int,
     shared_stop: int,
     places: Array,
-    radii: Array,
+    radii: tuple[Array, ...],
     strips: Array,
     begin: int,
     end: int,
@@ -56,19 +56,20 @@ def _scan(
     last = len(points) - 1
     for i in range(begin, end):
         place = np.uintp(places[i])
-        radius, low, high = radii[place], np.intp(strips[0, place]), np.intp(strips[1, place])
+        early, radius, late = radii[0][place], radii[1][place], radii[2][place]
+        low, high = np.intp(strips[0, place]), np.intp(strips[1, place])
         head, tail = points[0, i], points[last, i]
         shared = before = after = 0
         for j in range(low, high, WIDTH):
             inside = first(high - j)
             for axis in range(shared_start + 1, shared_stop):
                 inside = inside & _near(points, axis, j, points[axis, i], radius)
-            left = inside & _near(points, 0, j, head, radius)
+            left = inside & _near(points, 0, j, head, early)
             for axis in range(1, shared_start):
-                left = left & _near(points, axis, j, points[axis, i], radius)
-            right = inside & _near(points, last, j, tail, radius)
+                left = left & _near(points, axis, j, points[axis, i], early)
+            right = inside & _near(points, last, j, tail, late)
             for axis in range(shared_stop, last):
-                right = right & _near(points, axis, j, points[axis, i], radius)
+                right = right & _near(points, axis, j, points[axis, i], late)
             shared += tally(inside)
             before += tally(left)
             after += tally(right)

@@ -48,11 +48,13 @@ class Tree:
     """Points sorted into leaves.
 
     `points[:-1]` holds the coordinates in tree order, and `points[-1]` the row that each point
-    came from. `boxes[node, axis]` is the least and greatest coordinate under a node.
+    came from. `boxes[node, axis]` is the least and greatest coordinate under a node. Nodes
+    of more than `grain` points are split at a multiple of it.
     """
 
-    def __init__(self, points: Array) -> None:
+    def __init__(self, points: Array, grain: int = WIDTH) -> None:
         self._allocate(*points.shape)
+        self._grain = grain
         self.points[:-1, : self.size] = points
         self.points[-1, : self.size] = np.arange(self.size, dtype=float)
         self._grow(0, len(self.nodes))
@@ -64,7 +66,7 @@ class Tree:
 
     def _grow(self, top: int, end: int) -> None:
         whole = end - top <= _NODES_FOR_ONE_THREAD
-        grow(self.points, self.boxes, self.nodes, top, end if whole else top + 1)
+        grow(self.points, self.boxes, self.nodes, self._grain, top, end if whole else top + 1)
         if not whole:
             right = int(self.nodes[top, RIGHT])
             spread(lambda span: self._grow(*span), [(top + 1, right), (right, end)], rows=self.size)
@@ -150,7 +152,7 @@ def plant(points: Array, size: int) -> tuple[Array, Array]:
 
 
 @kernel
-def grow(points: Array, boxes: Array, nodes: Array, top: int, end: int) -> None:
+def grow(points: Array, boxes: Array, nodes: Array, grain: int, top: int, end: int) -> None:
     """Split the nodes from `top` to `end`, on all the lines of `points` but the last."""
     size = nodes[top, STOP] - nodes[top, START]
     scratch, sides = np.empty(scratch_size(size)), np.empty(size // WIDTH + 1, np.int64)
@@ -159,6 +161,8 @@ def grow(points: Array, boxes: Array, nodes: Array, top: int, end: int) -> None:
         start, stop = nodes[node, START], nodes[node, STOP]
         axis = fit_box(points, start, stop, boxes, node)
         half = (stop - start + WIDTH - 1) // WIDTH // 2
+        if WIDTH < grain < stop - start:
+            half = (stop - start + grain - 1) // grain // 2 * (grain // WIDTH)
         right = node + 2 * half if half else 0
         nodes[node, RIGHT], nodes[node, AXIS] = right, axis
         if half:
