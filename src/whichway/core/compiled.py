@@ -25,12 +25,17 @@ _njit: Any = numba.njit
 np.empty(31 << 20, np.uint8)
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, **options: bool) -> Function:
     """Compile `function` on its first call, with strict IEEE arithmetic."""
-    dispatcher = _njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    dispatcher = _njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
     # As `cache=True` does, with Numba's own class.
     dispatcher._cache = cache_for(function)
     return cast(Function, dispatcher)
+
+
+def bare_kernel(function: Function) -> Function:
+    """As `kernel`, without counting references, for a function that allocates no arrays."""
+    return kernel(function, _nrt=False)
 
 
 def inline(function: Function) -> Function:

@@ -25,7 +25,9 @@ class Information:
         margin, kind = checks.real("margin", margin, zero=True), Ksg
         if checks.whole("algorithm", algorithm, 1, 2) == 2:
             if margin:
-                raise ValueError("margin needs algorithm=1: the second counts up to its box's faces")
+                raise ValueError(
+                    "margin needs algorithm=1: the second counts up to its box's faces"
+                )
             from whichway.core.kernels.ksg2 import Ksg2
 
             kind = Ksg2
@@ -35,7 +37,7 @@ class Information:
     def local(
         self, rows: Rows, given: range, stop: int, made: dict[Hashable, Axis] | None = None
     ) -> tuple[Array, Tree]:
-        """Local I(columns before `given`; those from there to `stop` | `given`), and their order."""
+        """Local I(columns before `given`; those from there to `stop` | `given`), in tree order."""
         need_rows(rows.n, self._ksg.k + 1 + 2 * self._ksg.theiler)
         axis = sorted_columns(self._pair, rows, made)
         times = rows.times if self._ksg.theiler else None

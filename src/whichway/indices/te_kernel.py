@@ -74,7 +74,9 @@ def te_kernel(
         shared = range(rows.blocks[TARGET].start, rows.blocks[CONDITION].stop)
         points, axes = rows.columns[: rows.blocks[SOURCE].stop], sorted_columns(pair, rows)
         inside = np.nextafter(radius, np.inf)
-        given, future, past, joint = count_in_cubes(points, axes, shared, inside, rows.times, theiler)
+        given, future, past, joint = count_in_cubes(
+            points, axes, shared, inside, rows.times, theiler
+        )
         note = "" if joint.max() > 1 else "unreliable: no box holds a second row; raise radius"
         ratios = np.multiply(joint, given, dtype=float) / np.multiply(future, past, dtype=float)
         return Estimate(np.log(ratios).mean(), rows.n, note)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from whichway.core.compiled import kernel
-from whichway.core.kernels import ksg
+from whichway.core.kernels import boxes
 from whichway.core.kernels.axis import Axis
 from whichway.core.kernels.lanes import WIDTH, lane
 from whichway.core.kernels.metrics import Chebyshev, Manhattan, SquaredEuclidean
@@ -75,15 +75,37 @@ def test_strips_and_their_overlaps(draw, size):
         assert overlaps[row] == inside.all(axis=0).sum()
 
 
+def in_boxes(points, given, radii, row):
+    """The counts on the given axes, with those before, with those after, and with both."""
+    parts = np.split(abs(points - points[:, [row]]), [given.start, given.stop])
+    before, shared, after = ((part < r).all(axis=0) for part, r in zip(parts, radii, strict=True))
+    return [(shared & rest).sum() for rest in (True, before, after, before & after)]
+
+
 @pytest.mark.parametrize("given", [range(1, 2), range(1, 3), range(2, 3)])
-@pytest.mark.parametrize("after", [1, 2])
-def test_every_way_of_counting_gives_the_same(draw, given, after, monkeypatch):
-    points, results = draw(given.stop + after, 900), []
-    for longest in (0, 10**6):
-        monkeypatch.setattr(ksg, "_LONGEST_STRIPS", longest)
-        estimator = ksg.Ksg(4, 0.0, 0)
-        results.append(estimator.local(Tree(points), given, None, lambda i: Axis.of(points[i])))
-    np.testing.assert_array_equal(*results)
+@pytest.mark.parametrize(("size", "after"), [(7, 1), (512, 2), (513, 1), (9000, 2)])
+@pytest.mark.parametrize("longest", [-1, 10**6], ids=["bit sets", "strips"])
+def test_counts_in_boxes(draw, given, size, after, longest, monkeypatch):
+    monkeypatch.setattr(boxes, "_LONGEST_STRIPS", longest)
+    points, random = draw(given.stop + after, size), np.random.default_rng(0)
+    tree, axes = Tree(points), [Axis.of(line) for line in points]
+    radii = tuple(abs(points[axis] - random.permutation(points[axis])) for axis in (0, 1, -1))
+    counts = np.array(boxes.count_in_boxes(tree, axes.__getitem__, given, radii, None, 0))
+    for i in random.integers(size, size=40):
+        plain = in_boxes(points, given, [radius[i] for radius in radii], tree.rows[i])
+        assert counts[:, i].tolist() == plain[:3]
+
+
+@pytest.mark.parametrize(
+    ("axes", "size"), [(3, 2), (3, 1500), (5, 1500), (3, 10_000), (3, 16_384), (3, 70_001)]
+)
+def test_counts_in_cubes(draw, axes, size):
+    points, given = draw(axes, size), range(1, axes - 1)
+    sorted_ = [Axis.of(line) for line in points]
+    for radius in (0.01, 0.3, 1e70):
+        counts = boxes.count_in_cubes(points, sorted_.__getitem__, given, radius, None, 0)
+        for row in np.random.default_rng(0).integers(size, size=20):
+            assert counts[:, row].tolist() == in_boxes(points, given, [radius] * 3, row)
 
 
 @pytest.mark.parametrize("size", [5, 16, 17, 33, 300, 1025, 4100, 70_000])

@@ -114,7 +114,7 @@ def _in_strips(prefixes: Array, below: Array, ends: Array, box: int, start: int,
 def _in_strip(prefixes: Array, below: Array, ends: Array, box: int, axis: int) -> int:
     table, at = axis * (SET_BITS + 1), np.uintp(2 * axis * _GROUP + box)
     low, high = _place(below, axis, ends[at]), _place(below, axis, ends[at + np.uintp(_GROUP)])
-    return load_set(prefixes, (table + low, 0)) ^ load_set(prefixes, (table + high, 0))  # type: ignore[no-any-return]
+    return load_set(prefixes, (table + low, 0)) ^ load_set(prefixes, (table + high, 0))
 
 
 @inline

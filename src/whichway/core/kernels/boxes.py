@@ -19,9 +19,9 @@ from whichway.core.kernels.tree import Tree
 from whichway.core.parallel import spread
 
 # How long strips may be on average, for scanning them to cost less than making bit sets.
-_LONGEST_STRIPS = 600
+_LONGEST_STRIPS = 400
 # From this many rows on three axes, a grid costs less than bit sets.
-_ROWS_FOR_A_GRID = 4000
+_ROWS_FOR_A_GRID = 10_000
 
 Axes = Callable[[int], Axis]
 """Gives any coordinate of the rows, sorted."""

@@ -43,15 +43,25 @@ def field_below(b: Any, values: Any, field: Any, limit: Any) -> Any:
     return b.icmp_signed("<", words, repeated(b, limit, WIDTH))
 
 
+def _between(most: int) -> Any:
+    def between(b: Any, ranks: Memory, index: Any, low: Any, high: Any) -> Any:
+        """A bit for each of the unsigned `ranks[index:index + most]` in `range(low, high)`."""
+        kind = ir.VectorType(ir.IntType(ranks.kind.dtype.bitwidth), most)
+        low, high = (b.trunc(value, kind.element) for value in (low, high))
+        start, width = repeated(b, low, most), repeated(b, b.sub(high, low), most)
+        inside = b.icmp_unsigned("<", b.sub(b.load(ranks.at(index, kind), align=2), start), width)
+        return b.zext(b.bitcast(inside, ir.IntType(most)), LONG)
+
+    return operation(types.int64)(between)
+
+
+ranks_between, few_between = _between(RUN), _between(WIDTH)
+
+
 @operation(types.int64)
-def ranks_between(b: Any, ranks: Memory, index: Any, number: Any, low: Any, high: Any) -> Any:
-    """A bit for each unsigned `ranks[index:index + min(number, RUN)]` in `range(low, high)`."""
-    kind = ir.VectorType(ir.IntType(ranks.kind.dtype.bitwidth), RUN)
-    low, high = (b.trunc(value, kind.element) for value in (low, high))
-    start, width = repeated(b, low, RUN), repeated(b, b.sub(high, low), RUN)
-    inside = b.icmp_unsigned("<", b.sub(b.load(ranks.at(index, kind), align=2), start), width)
-    wanted = b.select(b.icmp_signed("<", number, LONG(RUN)), b.shl(LONG(-1), number), LONG(0))
-    return b.and_(b.bitcast(inside, LONG), b.not_(wanted))
+def low_bits(b: Any, number: Any) -> Any:
+    """A word whose lowest `number` bits are set, or all. The number is not negative."""
+    return b.not_(b.select(b.icmp_signed("<", number, LONG(64)), b.shl(LONG(-1), number), LONG(0)))
 
 
 @operation(_SET)

@@ -5,6 +5,7 @@ axis, so its box and its medians can be read off, and a split keeps the order of
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -25,21 +26,28 @@ def fits(axes: int, size: int) -> bool:
 
 
 class PresortedTree(Tree):
-    """The tree of the rows that have these coordinates. See `fits`."""
+    """The tree of the rows that have these coordinates. See `fits`.
+
+    `points[-1]` holds ranks on the first axis: they tell the points apart as well as rows do.
+    """
 
     def __init__(self, axes: Sequence[Axis]) -> None:
         self._allocate(len(axes), axes[0].size)
         lists = np.empty(2 * self.axes * (self.size + STACK_SIZE * WIDTH))
         ranks, values = tuple([one.ranks for one in axes]), tuple([one.values for one in axes])
-        given = ranks, values, axes[0].order, lists, lists.view(np.int64)
+        given = ranks, values, lists, lists.view(np.int64)
         _grow(*given, np.empty((len(self.nodes), 4), np.intp), self.points, self.boxes, self.nodes)
+        self._order = axes[0].order
+
+    @cached_property
+    def rows(self) -> Array:
+        return self._order.take(self.points[-1, : self.size].astype(np.intp)).astype(np.intp)
 
 
 @kernel
 def _grow(
     ranks: tuple[Array, ...],
     values: tuple[Array, ...],
-    order: Array,
     lists: Array,
     words: Array,
     heads: Array,
@@ -48,7 +56,7 @@ def _grow(
     nodes: Array,
 ) -> None:
     """`words` is `lists` as integers. `heads[node]` is where its lists and free room begin."""
-    axes, size = len(ranks), len(order)
+    axes, size = len(ranks), len(ranks[0])
     room = size + 2 * WIDTH
     for row in range(size):
         word = 0
@@ -74,7 +82,7 @@ def _grow(
         if not half:
             for i in range(count):
                 word, place = words[np.uintp(heads[node, 0] + i)], np.uintp(start + i)
-                points[axes, place] = order[np.uintp(word & _FIELD)]
+                points[axes, place] = word & _FIELD
                 for axis in range(axes):
                     points[axis, place] = values[axis][np.uintp(word >> axis * _BITS & _FIELD)]
             continue

@@ -9,10 +9,10 @@ from functools import partial
 import numpy as np
 
 from whichway.core.arrays import Array
-from whichway.core.compiled import inline, kernel, signed
+from whichway.core.compiled import bare_kernel, inline, kernel, signed
 from whichway.core.kernels.axis import Axis
-from whichway.core.kernels.integers import RUN, bit_count, ranks_between
-from whichway.core.kernels.lanes import prefetch
+from whichway.core.kernels.integers import RUN, bit_count, few_between, low_bits, ranks_between
+from whichway.core.kernels.lanes import WIDTH, aligned, prefetch
 from whichway.core.parallel import spread_range
 
 _AHEAD = 8
@@ -25,22 +25,32 @@ def count_overlaps(one: Axis, other: Axis, strips: Array, other_strips: Array) -
     young, old = (one, other) if one.number > other.number else (other, one)
     if old.number not in young.squares:
         young.squares[old.number] = _square(young, old)
-    crossed, grid, shift = young.squares[old.number]
+    crossed, coarse, grid, shift, dropped = young.squares[old.number]
     out = np.empty(strips.shape[1], np.int32)
-    count = partial(_count, strips, other_strips, int(young is other), crossed, grid, shift, out)
-    spread_range(count, len(out), 16384)
+    given = strips, other_strips, int(young is other), crossed, coarse, grid, shift, dropped
+    spread_range(partial(_count, *given, out), len(out), 16384)
     return out
 
 
-def _square(one: Axis, other: Axis) -> tuple[Array, Array, int]:
+def _square(one: Axis, other: Axis) -> tuple[Array, Array, Array, int, int]:
     size, shift = one.size, 7
     while (size >> shift) ** 2 > _CELLS_PER_ROW * size:
         shift += 1
     cells = (size >> shift) + 3
-    crossed = np.empty((2, cells << shift), np.uint16 if cells << shift < 2**16 else np.uint32)
+    crossed = lines_of_ranks(cells << shift, np.uint16 if cells << shift < 2**16 else np.uint32)
     grid = np.zeros((cells, cells), np.int32)
     _fill(one.ranks, other.ranks, shift, crossed, grid)
-    return crossed, grid, shift
+    # Edges of several runs are scanned in sixteen bits, with the ranks' last bits dropped.
+    dropped = (cells << shift).bit_length() - 16 if 1 << shift > 2 * RUN else 0
+    coarse = lines_of_ranks(cells << shift, np.uint16) if dropped else crossed
+    if dropped:
+        np.right_shift(crossed, dropped, out=coarse, casting="unsafe")
+    return crossed, coarse, grid, shift, dropped
+
+
+def lines_of_ranks(length: int, kind: type[np.unsignedinteger]) -> Array:
+    """Room for two lines, a multiple of `RUN` long, in which each run starts on a cache line."""
+    return aligned((2, length // (4 if kind is np.uint16 else 2))).view(kind)
 
 
 @kernel
@@ -62,46 +72,67 @@ def _fill(ranks: Array, other_ranks: Array, shift: int, crossed: Array, grid: Ar
 
 
 @inline
-def _edge(ranks: Array, line: int, stop: int, low: int, high: int) -> int:
-    """How many of the ranks from `line` to `stop` are in `range(low, high)`; negative if `stop`
-    comes first.
+def _edge(ranks: Array, half: int, stop: int, low: int, high: int) -> int:
+    """How many of the ranks from the nearest line of the grid to `stop` are in `range(low, high)`;
+    negative if `stop` comes first. Cells are two `half`s wide.
     """
-    start, number = (line, stop - line) if line < stop else (stop, line - stop)
-    count = bit_count(ranks_between(ranks, start, number, low, high))
-    while number > RUN:
-        start, number = start + RUN, number - RUN
-        count += bit_count(ranks_between(ranks, start, number, low, high))
-    return count if line < stop else -count
+    start, number, back = stop & -half, stop & half - 1, -signed(stop & half != 0)
+    count = bit_count(ranks_between(ranks, start, low, high) & (low_bits(number) ^ back))
+    # A loop of fixed length is never mispredicted.
+    for done in range(RUN, half, RUN):
+        wanted = low_bits(max(number - done, 0)) ^ back
+        count += bit_count(ranks_between(ranks, start + done, low, high) & wanted)
+    return -count if back else count
 
 
-@kernel
+@inline
+def _sliver(crossed: Array, start: int, stop: int, low: int, high: int) -> int:
+    """The same on the second axis, for the few ranks that dropping bits has passed over."""
+    count = bit_count(few_between(crossed, (1, start), low, high) & low_bits(stop - start))
+    for j in range(start + WIDTH, stop, WIDTH):
+        count += bit_count(few_between(crossed, (1, j), low, high) & low_bits(stop - j))
+    return count
+
+
+@bare_kernel
 def _count(
     strips: Array,
     other_strips: Array,
     side: int,
     crossed: Array,
+    coarse: Array,
     grid: Array,
     shift: int,
+    dropped: int,
     out: Array,
     begin: int,
     end: int,
 ) -> None:
     """`side` is the line of `crossed` that is in the order of the axis of `strips`."""
-    half, across, back = 1 << shift - 1, crossed[0], crossed[1]
+    half, across, back = 1 << shift - 1, coarse[0], coarse[1]
     for i in range(begin, end):
         row = np.uintp(i)
         if crossed.itemsize > 2 and i + _AHEAD < end:
             # A large square is not in the cache.
             for bound in range(2):
-                own, other = strips[bound, i + _AHEAD], other_strips[bound, i + _AHEAD]
-                prefetch(crossed, (side, signed(own)))
-                prefetch(crossed, (1 - side, signed(other)))
+                own = signed(strips[bound, row + np.uintp(_AHEAD)])
+                other = signed(other_strips[bound, row + np.uintp(_AHEAD)])
+                prefetch(coarse, (side, own))
+                prefetch(coarse, (1 - side, other))
+                if crossed.itemsize == coarse.itemsize:
+                    continue
+                prefetch(crossed, (1, own if side else other))
+                for corner in range(2):
+                    other = signed(other_strips[corner, row + np.uintp(_AHEAD)])
+                    cell = own + half >> shift, other + half >> shift
+                    prefetch(grid, (cell[1], cell[0]) if side else cell)
         left, right = signed(strips[0, row]), signed(strips[1, row])
         low, high = signed(other_strips[0, row]), signed(other_strips[1, row])
         if right - left <= 2 * RUN:
-            count = bit_count(ranks_between(crossed, (side, left), right - left, low, high))
-            rest = right - left - RUN if right - left > RUN else 0
-            out[row] = count + bit_count(ranks_between(crossed, (side, left + RUN), rest, low, high))
+            head = ranks_between(crossed, (side, left), low, high) & low_bits(right - left)
+            rest = low_bits(right - left - RUN if right - left > RUN else 0)
+            rest &= ranks_between(crossed, (side, left + RUN), low, high)
+            out[row] = bit_count(head) + bit_count(rest)
             continue
         if side:
             left, right, low, high = low, high, left, right
@@ -109,7 +140,14 @@ def _count(
         c, d = np.uintp(low + half >> shift), np.uintp(high + half >> shift)
         count = grid[b, d] - grid[a, d] - grid[b, c] + grid[a, c]
         west, east = signed(a) << shift, signed(b) << shift
-        south, north = signed(c) << shift, signed(d) << shift
-        count += _edge(across, east, right, low, high) - _edge(across, west, left, low, high)
-        count += _edge(back, north, high, west, east) - _edge(back, south, low, west, east)
-        out[row] = count
+        if crossed.itemsize > coarse.itemsize:
+            floor, ceiling = low >> dropped << dropped, high >> dropped << dropped
+            count += _sliver(crossed, ceiling, high, left, right)
+            count -= _sliver(crossed, floor, low, left, right)
+            low, high = floor, ceiling
+        lower, upper = low >> dropped, high >> dropped
+        count += _edge(across, half, right, lower, upper) - _edge(across, half, left, lower, upper)
+        lower, upper = west >> dropped, east >> dropped
+        out[row] = (
+            count + _edge(back, half, high, lower, upper) - _edge(back, half, low, lower, upper)
+        )
