@@ -9,6 +9,7 @@ from whichway.core.kernels import presorted
 from whichway.core.kernels.abreast import MOST_ROWS, mean_terms
 from whichway.core.kernels.axis import Axis
 from whichway.core.kernels.boxes import Axes
+from whichway.core.kernels.bundles import search_tree
 from whichway.core.kernels.ksg import Ksg
 from whichway.core.kernels.tree import Tree
 from whichway.core.results import need_rows
@@ -42,7 +43,7 @@ class Information:
         axis = sorted_columns(self._pair, rows, made)
         times = rows.times if self._ksg.theiler else None
         if not presorted.fits(stop, rows.n):
-            tree = Tree(rows.columns[:stop])
+            tree = search_tree(rows.columns[:stop])
             return self._ksg.local(tree, given, times, axis), tree
         axes = [axis(column) for column in range(stop)]
         tree = presorted.PresortedTree(axes)

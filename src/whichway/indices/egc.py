@@ -8,10 +8,11 @@ from whichway.core import checks
 from whichway.core.arrays import Array
 from whichway.core.compiled import kernel
 from whichway.core.embedding import FUTURE, SOURCE, TARGET, Lags
+from whichway.core.kernels.bundles import search_tree
 from whichway.core.kernels.lanes import WIDTH, aligned, load, store
 from whichway.core.kernels.metrics import Manhattan
 from whichway.core.kernels.regression import add_products, residuals
-from whichway.core.kernels.tree import STACK_SIZE, Tree
+from whichway.core.kernels.tree import STACK_SIZE
 from whichway.core.kernels.within import collect_within, count_within
 from whichway.core.parallel import spread
 from whichway.core.results import Direction, Estimate, Result, Undefined, need_rows
@@ -22,7 +23,7 @@ from whichway.indices.abilities import declare
 _NO_VARIANCE = 1e-15
 # A neighbourhood may hold every row.
 _ROWS_FOR_A_CALL = 2_000_000
-_BATCH = 33 * WIDTH
+_BATCH = 49 * WIDTH
 
 
 @declare("EGC", "extended Granger causality (Chen et al. 2004)", unit="1", cost=0.4, batches=True)
@@ -82,7 +83,7 @@ def egc(
     def estimate(source: range, target: range) -> Estimate:
         rows = pair.rows(lags, source, target)
         need_rows(rows.n, max(neighbourhoods, min_neighbours + 1))
-        tree = Tree(rows.block(TARGET, SOURCE))
+        tree = search_tree(rows.block(TARGET, SOURCE))
         counts = count_within(tree, Manhattan(), np.full(rows.n, radius), min_neighbours + 1)
         eligible = np.flatnonzero(tree.restore(counts > min_neighbours))
         if len(eligible) < neighbourhoods:

@@ -5,9 +5,9 @@ import numpy as np
 from whichway.core import checks
 from whichway.core.arrays import Array
 from whichway.core.embedding import FUTURE, SOURCE, TARGET, Lags, Rows, step
+from whichway.core.kernels.bundles import search_tree
 from whichway.core.kernels.metrics import SquaredEuclidean
 from whichway.core.kernels.radii import kth_distances
-from whichway.core.kernels.tree import Tree
 from whichway.core.kernels.within import inclusive, sum_in_window, sum_within
 from whichway.core.parallel import spread
 from whichway.core.results import Direction, Estimate, Result, Undefined, need_rows
@@ -86,7 +86,7 @@ def pi(
 
     def error(rows: Rows, space: Array) -> float:
         future = rows.block(FUTURE)[0] - rows.block(FUTURE).mean()
-        tree, metric = Tree(space), SquaredEuclidean()
+        tree, metric = search_tree(space), SquaredEuclidean()
         squares = kth_distances(tree, metric, neighbours, rows.times, theiler)
         squares = squares * (1 + _ROUNDING) if margin is None else (np.sqrt(squares) + margin) ** 2
         radii = inclusive(squares, 0.0)

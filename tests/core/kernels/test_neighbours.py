@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
+import whichway as ww
 from whichway.core.compiled import kernel
-from whichway.core.kernels import boxes
+from whichway.core.kernels import boxes, bundles
 from whichway.core.kernels.axis import Axis
 from whichway.core.kernels.lanes import WIDTH, lane
 from whichway.core.kernels.metrics import Chebyshev, Manhattan, SquaredEuclidean
@@ -50,6 +51,37 @@ def test_radii_and_counts(draw, size, axes, metric):
         values = np.arange(size) % 5.0
         _, sums = sum_within(tree, metric, inclusive(radii, 0.0), values)
         np.testing.assert_array_equal(sums, (full <= radii[:, None]) @ values)
+
+
+@pytest.mark.parametrize("size", [17, 256, 257, 1300])
+@pytest.mark.parametrize("metric", [Chebyshev(), SquaredEuclidean()], ids=["max", "squared"])
+@pytest.mark.parametrize(("scale", "offset"), [(1, 0), (1e-8, 1), (1e-90, 0), (1e80, 0)])
+def test_single_precision_loses_no_neighbour(draw, size, metric, scale, offset, monkeypatch):
+    monkeypatch.setattr(bundles, "_FEWEST_POINTS", 0)
+    monkeypatch.setattr(bundles, "_MANY_LEAVES", 0)
+    points = draw(6, size) * scale + offset
+    tree = bundles.search_tree(points)
+    assert tree.bundles
+    full, values = apart(points[:, tree.rows], metric), np.arange(size) % 5.0
+    for k, theiler in ((4, 0), (11, 2)):
+        radii = kth_distances(tree, metric, k, np.arange(size), theiler)
+        far = np.where(abs(tree.rows[:, None] - tree.rows) > theiler, full, np.inf)
+        np.testing.assert_array_equal(radii, np.sort(far, axis=1)[:, k - 1])
+    inside = full <= radii[:, None]
+    if isinstance(metric, SquaredEuclidean):
+        found = sum_within(tree, metric, inclusive(radii, 0.0), values)
+        np.testing.assert_array_equal(found, [inside.sum(axis=1), inside @ values])
+
+
+@pytest.mark.parametrize("name", ["te_ksg", "te_ksg2", "pi", "egc"])
+def test_bundles_change_no_estimate(name, monkeypatch):
+    x, y = np.random.default_rng(0).standard_t(3, (2, 2500))
+    options = {"radius": 2.0} if name == "egc" else {"theiler": 3}
+    assert bundles.search_tree(np.array([np.roll(x, lag) for lag in range(6)])).bundles
+    bundled = ww.indices.INDICES[name](x, y, m=3, **options)
+    monkeypatch.setattr(bundles, "_FEWEST_AXES", 99)
+    plain = ww.indices.INDICES[name](x, y, m=3, **options)
+    assert (bundled.xy, bundled.yx) == pytest.approx((plain.xy, plain.yx), abs=1e-12)
 
 
 def test_counting_stops_only_when_it_has_enough(draw):

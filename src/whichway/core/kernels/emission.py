@@ -26,6 +26,7 @@ class Vector(types.Type):
 
 
 LANES, MASK = Vector("Lanes", FLOATS), Vector("Mask", BITS)
+SINGLES = Vector("Singles", ir.VectorType(ir.FloatType(), WIDTH))
 
 
 @register_model(Vector)
@@ -59,14 +60,17 @@ def call(b: Any, name: str, result: Any, *args: Any) -> Any:
 
 
 def operation(result: Any) -> Callable[[Callable[..., Any]], Any]:
-    """Make a Numba function from one that takes an IR builder and IR values."""
+    """Make a Numba function from one that takes an IR builder and IR values.
+
+    `result` is its type, or a function of its arguments' types.
+    """
 
     def define(emit: Callable[..., Any]) -> Any:
         def name() -> None:
             raise TypeError(f"{emit.__name__} exists only inside compiled functions")
 
         def typer(*kinds: Any) -> Any:
-            return result
+            return result if isinstance(result, types.Type) else result(*kinds)
 
         name.__name__, name.__doc__ = emit.__name__, emit.__doc__
         # Numba matches a call's arguments against the typer's signature: emit's, less the builder.
@@ -99,6 +103,7 @@ class Memory:
             raise TypeError(f"lanes need a C-contiguous array, not {kind}")
         self.context, self.b, self.kind = context, b, kind
         self.array = context.make_array(kind)(context, b, value)
+        self.lanes = SINGLES.held if kind.dtype == types.float32 else FLOATS
 
     def at(self, index: Any, element: Any = FLOATS) -> Any:
         index = cgutils.unpack_tuple(self.b, index) if self.kind.ndim > 1 else [index]

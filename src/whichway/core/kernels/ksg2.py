@@ -8,11 +8,13 @@ import numpy as np
 from whichway.core.arrays import Array
 from whichway.core.compiled import kernel
 from whichway.core.kernels.boxes import Axes, count_in_boxes
+from whichway.core.kernels.bundles import listed, near_leaves, room_for
+from whichway.core.kernels.integers import bit_count
 from whichway.core.kernels.ksg import Ksg, harmonic
-from whichway.core.kernels.lanes import WIDTH, bits, load, magnitude, most, store, where
+from whichway.core.kernels.lanes import WIDTH, highest, load, lowest_bit, magnitude, where
 from whichway.core.kernels.metrics import Chebyshev, distances
 from whichway.core.kernels.radii import kth_distances
-from whichway.core.kernels.tree import STACK_SIZE, Library, Tree, next_leaf
+from whichway.core.kernels.tree import STACK_SIZE, STOP, Bundles, Library, Tree, next_leaf
 from whichway.core.kernels.within import inclusive
 
 
@@ -25,7 +27,7 @@ class Ksg2(Ksg):
         limits = np.zeros(tree.size + WIDTH)
         limits[: tree.size] = inclusive(radii, 0.0) * (radii > 0)
         extents = np.zeros((tree.axes, tree.size + WIDTH))
-        search = Chebyshev(), tree.library(times), limits, self.theiler
+        search = Chebyshev(), tree.library(times), tree.bundles, limits, self.theiler
         tree.in_parts(lambda start, stop: _extents(*search, start, stop, extents))
         before, shared, after = (
             inclusive(part[:, : tree.size].max(axis=0), 0.0)
@@ -51,6 +53,7 @@ def _combine(digamma: Array, k: int, given: Array, left: Array, right: Array, ou
 def _extents(
     metric: Chebyshev,
     library: Library,
+    bundles: Bundles | None,
     limits: Array,
     theiler: int,
     begin: int,
@@ -59,17 +62,24 @@ def _extents(
 ) -> None:
     """On each axis, the distance to the farthest of the neighbours that are within the limit."""
     (points, times, boxes, nodes), stack = library, np.empty(STACK_SIZE, np.int64)
+    axes, room = len(out), room_for(len(out))
     for start in range(begin, end, WIDTH):
-        limit, time, stack[0], depth = load(limits, start), load(times, start), 0, 1
+        limit, stack[0], depth = load(limits, start), 0, 1
         while True:
-            leaf, reach, depth = next_leaf(metric, points, start, limit, boxes, nodes, stack, depth)
+            low, reach, depth = next_leaf(metric, points, start, limit, boxes, nodes, stack, depth)
             if not reach:
                 break
-            for j in range(leaf, leaf + WIDTH):
-                inside = distances(metric, points, start, points, j, len(out)) < limit
-                inside = inside & (magnitude(time - times[j]) > theiler)
-                if bits(inside):
-                    for axis in range(len(out)):
-                        apart = magnitude(load(points, (axis, start)) - points[axis, j])
-                        so_far = load(out, (axis, start))
-                        store(out, (axis, start), where(inside, most(apart, so_far), so_far))
+            pairs = bit_count(reach)
+            if bundles is not None:
+                high = nodes[stack[-1], STOP]
+                pairs = near_leaves(metric, bundles, low, high, points, start, limit, reach, room)
+            for i in range(pairs):
+                query, leaf, reach = lowest_bit(reach | 1 << WIDTH), low, reach & reach - 1
+                if bundles is not None:
+                    query, leaf = listed(room, i, low)
+                row = np.uintp(start + query)
+                inside = distances(metric, points, leaf, points, start + query, axes) < limits[row]
+                inside = inside & (magnitude(load(times, leaf) - times[row]) > theiler)
+                for axis in range(axes):
+                    apart = magnitude(load(points, (axis, leaf)) - points[axis, row])
+                    out[axis, row] = max(highest(where(inside, apart, 0.0)), out[axis, row])

@@ -4,6 +4,7 @@ Numba vectorises simple loops by itself, but cannot keep running minima in regis
 survivors of a comparison. These are LLVM's generic vector operations, which it maps onto
 whatever the processor has. Arithmetic and comparisons use Python's operators; a scalar operand
 stands for sixteen copies. Loads and stores are not bounds-checked: arrays come from `padded`.
+What is loaded from a float32 array stays in single precision, and mixes with nothing else.
 """
 
 import ctypes
@@ -25,6 +26,7 @@ from whichway.core.kernels.emission import (
     LANES,
     LONG,
     MASK,
+    SINGLES,
     WORD,
     Memory,
     Vector,
@@ -70,14 +72,28 @@ def padded(values: Array, fill: float = np.inf) -> Array:
     return out
 
 
+def _as_operands(*kinds: Any) -> Any:
+    return next((kind for kind in kinds if isinstance(kind, Vector)), LANES)
+
+
+def _as_array(array: Any, _: Any) -> Any:
+    return SINGLES if array.dtype == types.float32 else LANES
+
+
 def _operator(key: Any, emit: Callable[..., Any], result: Any) -> None:
-    """Without a `result`, the type is that of the left operand."""
+    """Without a `result`, the type is that of the operands."""
 
     def typer(left: Any, right: Any) -> Any:
-        return (result or left) if isinstance(left, Vector) or isinstance(right, Vector) else None
+        vectors = isinstance(left, Vector) or isinstance(right, Vector)
+        return (result or _as_operands(left, right)) if vectors else None
 
     patterns = [(Vector, Vector), (Vector, types.Number), (types.Number, Vector)]
     register(key, lambda b, u, v: emit(b, widen(b, u), widen(b, v)), typer, patterns)
+
+
+def _arithmetic(name: str) -> Callable[..., Any]:
+    # Single precision only ever filters, so there a product and a sum may be fused.
+    return lambda b, u, v: getattr(b, name)(u, v, flags=["contract"] * (u.type == SINGLES.held))
 
 
 def _comparison(symbol: str) -> Callable[..., Any]:
@@ -85,10 +101,10 @@ def _comparison(symbol: str) -> Callable[..., Any]:
 
 
 for _key, _emit, _result in [
-    (operator.add, ir.IRBuilder.fadd, LANES),
-    (operator.sub, ir.IRBuilder.fsub, LANES),
-    (operator.mul, ir.IRBuilder.fmul, LANES),
-    (operator.truediv, ir.IRBuilder.fdiv, LANES),
+    (operator.add, _arithmetic("fadd"), None),
+    (operator.sub, _arithmetic("fsub"), None),
+    (operator.mul, _arithmetic("fmul"), None),
+    (operator.truediv, _arithmetic("fdiv"), None),
     (operator.lt, _comparison("<"), MASK),
     (operator.le, _comparison("<="), MASK),
     (operator.gt, _comparison(">"), MASK),
@@ -106,16 +122,16 @@ def splat(b: Any, value: Any) -> Any:
     return widen(b, value)
 
 
-@operation(LANES)
+@operation(_as_array)
 def load(b: Any, array: Memory, index: Any) -> Any:
     """The sixteen values from `array[index]` on."""
-    return b.load(array.at(index), align=8)
+    return b.load(array.at(index, array.lanes), align=4)
 
 
-@operation(LANES)
+@operation(_as_array)
 def copies(b: Any, array: Memory, index: Any) -> Any:
     """Sixteen copies of `array[index]`."""
-    return widen(b, b.load(array.at(index, ir.DoubleType())))
+    return widen(b, b.load(array.at(index, array.lanes.element)))
 
 
 @operation(types.none)
@@ -129,7 +145,7 @@ def prefetch(b: Any, array: Memory, index: Any) -> None:
 @operation(types.none)
 def store(b: Any, array: Memory, index: Any, values: Any) -> None:
     """Write sixteen values from `array[index]` on."""
-    b.store(widen(b, values), array.at(index), align=8)
+    b.store(b.fptrunc(widen(b, values), array.lanes), array.at(index, array.lanes), align=4)
 
 
 @operation(types.int64)
@@ -163,22 +179,22 @@ def _most(b: Any, u: Any, v: Any) -> Any:
     return b.select(b.fcmp_ordered(">", u, v), u, v)
 
 
-@operation(LANES)
+@operation(_as_operands)
 def least(b: Any, u: Any, v: Any) -> Any:
     """The smaller value in each lane; the second where either is NaN."""
     return _least(b, widen(b, u), widen(b, v))
 
 
-@operation(LANES)
+@operation(_as_operands)
 def most(b: Any, u: Any, v: Any) -> Any:
     """The larger value in each lane; the second where either is NaN."""
     return _most(b, widen(b, u), widen(b, v))
 
 
-@operation(LANES)
+@operation(_as_operands)
 def magnitude(b: Any, values: Any) -> Any:
     """Absolute values."""
-    return call(b, f"llvm.fabs.v{WIDTH}f64", FLOATS, values)
+    return call(b, f"llvm.fabs.v{WIDTH}{values.type.element.intrinsic_name}", values.type, values)
 
 
 @operation(LANES)

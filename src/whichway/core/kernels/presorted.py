@@ -14,7 +14,7 @@ from whichway.core.compiled import kernel, signed
 from whichway.core.kernels.axis import Axis
 from whichway.core.kernels.integers import field_below
 from whichway.core.kernels.lanes import WIDTH, first, load, pack
-from whichway.core.kernels.tree import AXIS, RIGHT, STACK_SIZE, START, STOP, Tree
+from whichway.core.kernels.tree import AXIS, RIGHT, START, STOP, Tree
 
 _BITS = 21
 _FIELD = (1 << _BITS) - 1
@@ -33,7 +33,7 @@ class PresortedTree(Tree):
 
     def __init__(self, axes: Sequence[Axis]) -> None:
         self._allocate(len(axes), axes[0].size)
-        lists = np.empty(2 * self.axes * (self.size + STACK_SIZE * WIDTH))
+        lists = np.empty(2 * self.axes * (self.size + 3 * _BITS * WIDTH))
         ranks, values = tuple([one.ranks for one in axes]), tuple([one.values for one in axes])
         given = ranks, values, lists, lists.view(np.int64)
         _grow(*given, np.empty((len(self.nodes), 4), np.intp), self.points, self.boxes, self.nodes)

@@ -29,6 +29,7 @@ from whichway.core.kernels.lanes import (
     padded,
     splat,
     store,
+    tally,
     where,
 )
 from whichway.core.kernels.metrics import Metric, nearest_corner
@@ -37,10 +38,12 @@ from whichway.core.parallel import spread, spread_range
 
 Value = TypeVar("Value")
 Library = tuple[Array, Array, Array, Array]
+Bundles = tuple[Array, Array, Array]
 
 # The columns of `Tree.nodes`. A node's left child is the next node; a leaf has RIGHT = 0.
 START, STOP, RIGHT, AXIS = range(4)
-STACK_SIZE = 64
+# The smaller side of a split gets at least one in so many points, which bounds the depth.
+_MOST_UNEVEN, STACK_SIZE = 8, 192
 _NODES_FOR_ONE_THREAD = 4096
 
 
@@ -49,8 +52,11 @@ class Tree:
 
     `points[:-1]` holds the coordinates in tree order, and `points[-1]` the row that each point
     came from. `boxes[node, axis]` is the least and greatest coordinate under a node. Nodes
-    of more than `grain` points are split at a multiple of it.
+    are split at their median or, above a `grain` of several leaves, at a multiple of that.
     """
+
+    bundles: Bundles | None = None
+    """If set, walks end at groups of sixteen leaves, and `bundles.near_leaves` goes on."""
 
     def __init__(self, points: Array, grain: int = WIDTH) -> None:
         self._allocate(*points.shape)
@@ -141,6 +147,16 @@ def _split(
             store(points, (row, left + j), load(scratch, j))
 
 
+@inline
+def _grains_below_middle(values: Array, start: int, stop: int, span: Array, grain: int) -> int:
+    """A split in the middle of a box cuts off heavy tails, where a median leaves them in both."""
+    grains, below = (stop - start + grain - 1) // grain, 0
+    for j in range(start, stop, WIDTH):
+        below += tally(load(values, j) < (span[0] + span[1]) / 2)
+    fewest = max(grains // _MOST_UNEVEN, 1)
+    return min(max((below + grain // 2) // grain, fewest), grains - fewest)
+
+
 @register_jitable
 def plant(points: Array, size: int) -> tuple[Array, Array]:
     """Pad `points[:, :size]`, and return the boxes and nodes of a tree that has yet to grow."""
@@ -162,7 +178,8 @@ def grow(points: Array, boxes: Array, nodes: Array, grain: int, top: int, end: i
         axis = fit_box(points, start, stop, boxes, node)
         half = (stop - start + WIDTH - 1) // WIDTH // 2
         if WIDTH < grain < stop - start:
-            half = (stop - start + grain - 1) // grain // 2 * (grain // WIDTH)
+            half = _grains_below_middle(points[axis], start, stop, boxes[node, axis], grain)
+            half *= grain // WIDTH
         right = node + 2 * half if half else 0
         nodes[node, RIGHT], nodes[node, AXIS] = right, axis
         if half:

@@ -12,6 +12,7 @@ import numpy as np
 from whichway.core.arrays import Array
 from whichway.core.compiled import inline, kernel
 from whichway.core.kernels import sieve
+from whichway.core.kernels.bundles import SIZE, listed, near_leaves, room_for
 from whichway.core.kernels.lanes import (
     WIDTH,
     bits,
@@ -35,7 +36,18 @@ from whichway.core.kernels.metrics import (
     nearest_corner,
 )
 from whichway.core.kernels.sifted import sums_sifted
-from whichway.core.kernels.tree import RIGHT, STACK_SIZE, START, STOP, Tree, children, next_leaf
+from whichway.core.kernels.tree import (
+    RIGHT,
+    STACK_SIZE,
+    START,
+    STOP,
+    Bundles,
+    Tree,
+    children,
+    next_leaf,
+)
+
+_HANDY = 2 * WIDTH
 
 
 @kernel
@@ -54,7 +66,7 @@ def inclusive(radii: Array, margin: float) -> Array:
 def count_within(tree: Tree, metric: Metric, radii: Array, enough: float = np.inf) -> Array:
     """For each point, how many are within its radius. Counting may stop at `enough`."""
     out = np.empty((1, tree.size + WIDTH))
-    given = metric, tree.points, tree.boxes, tree.nodes, radii, float(enough), None
+    given = metric, tree.points, tree.boxes, tree.nodes, tree.bundles, radii, float(enough), None
     tree.in_parts(lambda start, stop: _count(*given, start, stop, out))
     return out[0, : tree.size].astype(np.intp)
 
@@ -70,7 +82,8 @@ def sum_within(tree: Tree, metric: Metric, radii: Array, values: Array) -> Array
         running = np.zeros((2, tree.size + WIDTH))
         running[0, : tree.size] = values
         np.cumsum(values, out=running[1, 1 : tree.size + 1])
-        walk = partial(_count, metric, tree.points, tree.boxes, tree.nodes, radii, np.inf, running)
+        arrays = tree.points, tree.boxes, tree.nodes, tree.bundles
+        walk = partial(_count, metric, *arrays, radii, np.inf, running)
         if left is None:
             tree.in_parts(lambda start, stop: walk(start, stop, out))
         for start in left or ():
@@ -84,6 +97,7 @@ def _count(
     points: Array,
     boxes: Array,
     nodes: Array,
+    bundles: Bundles | None,
     radii: Array,
     enough: float,
     values: Array | None,
@@ -93,10 +107,18 @@ def _count(
 ) -> None:
     axes = boxes.shape[1]
     stack, buffer = np.empty((STACK_SIZE, 2), np.int64), np.empty(WIDTH)
+    if bundles is not None:
+        room = room_for(axes)
     for start in range(begin, end, WIDTH):
         for i in range(WIDTH):
             buffer[i] = radii[start + i] if start + i < end else 0.0
         radius, counts, sums = load(buffer, 0), splat(0.0), splat(0.0)
+        if bundles is not None and enough < np.inf:
+            # The points that are next in the tree are often enough by themselves.
+            for j in range(start & -_HANDY, min((start & -_HANDY) + _HANDY, nodes[0, STOP])):
+                inside = distances(metric, points, start, points, j, axes) < radius
+                counts = where(inside, counts + 1.0, counts)
+            counts = where(counts < enough, 0.0, counts)
         stack[0, 0], stack[0, 1], depth = 0, -1, 1
         while depth:
             depth -= 1
@@ -120,20 +142,26 @@ def _count(
                     continue
                 reach = where(asking, radius, 0.0)
                 # If few queries have come this far, each meets all the leaf's points at once.
-                few = bits(asking) if tally(asking) <= FEW_QUERIES else 0
-                for j in range(low, low if few else high):
-                    inside = distances(metric, points, start, points, j, axes) < reach
-                    counts = where(inside, counts + 1.0, counts)
+                few, pairs = bits(asking), tally(asking)
+                if bundles is not None:
+                    pairs = near_leaves(metric, bundles, low, high, points, start, reach, few, room)
+                elif pairs > FEW_QUERIES:
+                    for j in range(low, high):
+                        inside = distances(metric, points, start, points, j, axes) < reach
+                        counts = where(inside, counts + 1.0, counts)
+                        if values is not None:
+                            sums = where(inside, sums + values[0, j], sums)
+                    break
+                for i in range(pairs):
+                    query, leaf, few = lowest_bit(few | 1 << WIDTH), low, few & few - 1
+                    if bundles is not None:
+                        query, leaf = listed(room, i, low)
+                    own = from_bits(1 << query)
+                    apart = distances(metric, points, leaf, points, start + query, axes)
+                    inside = apart < buffer[query]
+                    counts = where(own, counts + tally(inside), counts)
                     if values is not None:
-                        sums = where(inside, sums + values[0, j], sums)
-                while few:
-                    query, own = lowest_bit(few), from_bits(few & -few)
-                    inside = (
-                        distances(metric, points, low, points, start + query, axes) < buffer[query]
-                    )
-                    counts, few = where(own, counts + tally(inside), counts), few & few - 1
-                    if values is not None:
-                        found = total(where(inside, load(values, (0, low)), 0.0))
+                        found = total(where(inside, load(values, (0, leaf)), 0.0))
                         sums = where(own, sums + found, sums)
                 break
         store(out, (0, start), counts)
@@ -192,12 +220,13 @@ def collect_within(
     """
     points, boxes, nodes = tree
     axes, count = boxes.shape[1], 0
-    while count + 2 * WIDTH <= out.shape[1]:
-        leaf, reach, depth = next_leaf(metric, centre, 0, splat(radius), boxes, nodes, stack, depth)
+    while count + SIZE + 2 * WIDTH <= out.shape[1]:
+        low, reach, depth = next_leaf(metric, centre, 0, splat(radius), boxes, nodes, stack, depth)
         if not reach:
             break
-        inside = distances(metric, points, leaf, centre, 0, axes) < radius
-        for axis in range(axes):
-            pack(out, (axis, count), load(points, (axis, leaf)), inside)
-        count += pack(out, (axes, count), load(values, leaf), inside)
+        for leaf in range(low, nodes[stack[-1], STOP], WIDTH):
+            inside = distances(metric, points, leaf, centre, 0, axes) < radius
+            for axis in range(axes):
+                pack(out, (axis, count), load(points, (axis, leaf)), inside)
+            count += pack(out, (axes, count), load(values, leaf), inside)
     return count, depth
