@@ -6,13 +6,14 @@ kept if all those samples exist, are not NaN, and lie in one trial.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from whichway.core import checks
 from whichway.core.arrays import Array
 from whichway.core.compiled import kernel
+from whichway.core.lazy import lazy
 
 _LONGEST_HISTORY = 1000
 _LONGEST_STEP = 10**9
@@ -42,14 +43,14 @@ class Rows:
             self.keep = np.empty(self.n, np.bool_)
             self.keep.fill(True)
 
-    @cached_property
+    @lazy
     def columns(self) -> Array:
         """The complete rows, as `columns[column, row]`."""
         out = np.empty((len(self.taps), self.n))
         _fill(self.channels, self.taps, self.keep, out)
         return out
 
-    @cached_property
+    @lazy
     def samples(self) -> Array:
         """Each row's t, counted through the trials end to end."""
         if self.n == len(self.keep):
@@ -68,7 +69,7 @@ class Rows:
         """Equal for two embeddings that keep the same candidates."""
         return self.n if self.n == len(self.keep) else self.keep.tobytes()
 
-    @cached_property
+    @lazy
     def times(self) -> Array:
         """The same, with the trials so far apart that no Theiler window spans two."""
         if len(self.ends) == 1:

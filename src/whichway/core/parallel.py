@@ -12,6 +12,7 @@ import numba
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
+Runs = tuple[threading.Event, ...]
 
 # Below this many rows, handing a task to another thread costs about as much as doing it.
 _WORTHWHILE_ROWS = 4000
@@ -77,12 +78,18 @@ def one_blas_thread() -> Iterator[None]:
 class _Task(NamedTuple):
     call: Callable[[], Any]
     outcome: Future[Any]
-    runs: tuple[threading.Event, ...]
+    runs: Runs
     """One for its own `run` and each around that, set when its caller has stopped waiting."""
 
     @property
     def depth(self) -> int:
         return len(self.runs)
+
+
+def _give_up_if_asked(runs: Runs) -> None:
+    """After Ctrl-C or an error, the other threads give up too."""
+    if any(run.is_set() for run in runs):
+        raise CancelledError
 
 
 class _Team:
@@ -95,11 +102,24 @@ class _Team:
     def __init__(self, helpers: int) -> None:
         self._queue: dict[_Task, bool] = {}
         self._changed, self._own = threading.Condition(), threading.local()
+        self._idle = 0
         for _ in range(helpers):
             threading.Thread(target=self._serve, name="whichway", daemon=True).start()
 
+    def has_spare(self) -> bool:
+        return self._idle > len(self._queue)
+
     def run(self, calls: list[Callable[[], Value]]) -> list[Value]:
-        runs = (*getattr(self._own, "runs", ()), threading.Event())
+        """Queueing holds the GIL, so a thread keeps its calls until another is free to help."""
+        done: list[Value] = []
+        outer = getattr(self._own, "runs", ())
+        while outer and len(done) < len(calls) and not self.has_spare():
+            _give_up_if_asked(outer)
+            done.append(calls[len(done)]())
+        return done + self._share(calls[len(done) :], outer) if len(done) < len(calls) else done
+
+    def _share(self, calls: list[Callable[[], Value]], outer: Runs) -> list[Value]:
+        runs = (*outer, threading.Event())
         tasks = [_Task(call, Future(), runs) for call in calls]
         with self._changed:
             self._queue.update(dict.fromkeys(reversed(tasks), True))
@@ -114,13 +134,20 @@ class _Team:
                 for task in tasks:
                     self._queue.pop(task, False)
 
+    def _sleep_until(self, ready: Callable[[], bool]) -> None:
+        self._idle += 1
+        try:
+            self._changed.wait_for(ready)
+        finally:
+            self._idle -= 1
+
     def _wait(self, mine: _Task) -> Any:
         def ready() -> bool:
             return mine.outcome.done() or any(task.depth >= mine.depth for task in self._queue)
 
         while True:
             with self._changed:
-                self._changed.wait_for(ready)
+                self._sleep_until(ready)
                 if mine.outcome.done():
                     return mine.outcome.result()
                 task = next(task for task in self._queue if task.depth >= mine.depth)
@@ -129,7 +156,7 @@ class _Team:
     def _serve(self) -> None:
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: self._queue)
+                self._sleep_until(lambda: bool(self._queue))
                 task = next(iter(self._queue))
             self._do(task)
             # An idle thread should not keep the task's arrays alive.
@@ -141,9 +168,7 @@ class _Team:
                 return
         outer, self._own.runs = getattr(self._own, "runs", ()), task.runs
         try:
-            # After Ctrl-C or an error, the other threads give up too.
-            if any(run.is_set() for run in task.runs):
-                raise CancelledError
+            _give_up_if_asked(task.runs)
             task.outcome.set_result(task.call())
         except BaseException as error:
             task.outcome.set_exception(error)
@@ -159,6 +184,11 @@ class _Team:
 def _team(threads: int, process: int) -> _Team:
     # Keyed by process because a forked child inherits the team but not its threads.
     return _Team(threads - 1)
+
+
+def thread_is_free() -> bool:
+    """Whether smaller pieces would be shared just now. Only for cuts that change no result."""
+    return _threads > 1 and _team(_threads, os.getpid()).has_spare()
 
 
 def spread(work: Callable[[Item], Value], items: Iterable[Item], *, rows: int) -> list[Value]:

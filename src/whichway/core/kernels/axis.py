@@ -5,6 +5,7 @@ Differences are compared with the radius, as a distance would be: bounds of the 
 """
 
 import itertools
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -58,13 +59,7 @@ class Axis:
     def strips(self, centres: Array, radii: Array) -> Array:
         """The ranks strictly within each radius of its centre: their start, stop and number."""
         out = np.empty((3, len(radii)), np.int32)
-
-        def part(start: int, stop: int) -> None:
-            _strips(
-                *self._search, centres, radii, np.empty((4, _BLOCK), np.int32), out, start, stop
-            )
-
-        spread_range(part, len(radii), _PART)
+        spread_range(partial(_strips, *self._search, centres, radii, out), len(radii), _PART)
         return out
 
 
@@ -129,12 +124,11 @@ def _strips(
     scale: float,
     centres: Array,
     radii: Array,
-    work: Array,
     out: Array,
     begin: int,
     end: int,
 ) -> None:
-    bins = len(hints) - 1
+    bins, work = len(hints) - 1, np.empty((4, _BLOCK), np.int32)
     for start in range(begin, end, _BLOCK):
         count, missed = _BLOCK if end - start > _BLOCK else end - start, 0
         for i in range(count):

@@ -18,7 +18,7 @@ from whichway.core.kernels.strips import count_in_strips
 from whichway.core.kernels.tree import Tree
 from whichway.core.parallel import spread
 
-# How long strips may be on average, for scanning them to cost less than making bit sets.
+# How long strips may be on average, for scanning them to cost less than making tables.
 _LONGEST_STRIPS = 400
 # From this many rows on three axes, a grid costs less than bit sets.
 _ROWS_FOR_A_GRID = 10_000
@@ -51,14 +51,15 @@ def _count(tree: Tree, axes: Axes, given: range, radii: Radii) -> list[Array]:
     shared, middle = axes(given.start), strips(given.start)
     if tree.axes == 2:
         return [np.full(tree.size, tree.size, np.int32), strips(0)[2], middle[2]]
-    if tree.axes == 3:
+    few = tree.size <= _LONGEST_STRIPS
+    if tree.axes == 3 and not few:
         sides = spread(
             lambda side: count_overlaps(shared, axes(side), middle, strips(side)),
             (0, 2),
             rows=tree.size // 8,
         )
         return [middle[2], *sides]
-    if middle[2].sum() <= _LONGEST_STRIPS * tree.size:
+    if few or middle[2].sum() <= _LONGEST_STRIPS * tree.size:
         ranks = shared.ranks.take(tree.rows)
         return list(count_in_strips(tree.points[:-1], radii, ranks, middle, given))
     from whichway.core.kernels.bitsets import count_in_bitsets

@@ -5,7 +5,6 @@ axis, so its box and its medians can be read off, and a split keeps the order of
 """
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from whichway.core.kernels.axis import Axis
 from whichway.core.kernels.integers import field_below
 from whichway.core.kernels.lanes import WIDTH, first, load, pack
 from whichway.core.kernels.tree import AXIS, RIGHT, START, STOP, Tree
+from whichway.core.lazy import lazy
 
 _BITS = 21
 _FIELD = (1 << _BITS) - 1
@@ -37,11 +37,12 @@ class PresortedTree(Tree):
         ranks, values = tuple([one.ranks for one in axes]), tuple([one.values for one in axes])
         given = ranks, values, lists, lists.view(np.int64)
         _grow(*given, np.empty((len(self.nodes), 4), np.intp), self.points, self.boxes, self.nodes)
-        self._order = axes[0].order
+        # Its leaves are sorted, and only KSG, which breaks ties by default, uses it.
+        self._order, self.crowded = axes[0].order, False
 
-    @cached_property
+    @lazy
     def rows(self) -> Array:
-        return self._order.take(self.points[-1, : self.size].astype(np.intp)).astype(np.intp)
+        return self._order.take(self.points[-1, : self.size].astype(np.intp))
 
 
 @kernel

@@ -46,8 +46,9 @@ _SEEDS = _ROOM - BATCH
 
 
 def suits(tree: Tree) -> bool:
-    """Whether sifting is quicker than walking."""
-    return tree.axes <= _MOST_AXES and _FEWEST_POINTS <= tree.size < _ENTRY - WIDTH
+    """Whether sifting is quicker than walking, which takes a crowd of equal points whole."""
+    fits = tree.axes <= _MOST_AXES and _FEWEST_POINTS <= tree.size < _ENTRY - WIDTH
+    return fits and not tree.crowded
 
 
 def sift(tree: Tree, work: Callable[..., int], lines: int, *given: Any) -> list[int]:

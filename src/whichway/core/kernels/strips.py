@@ -1,5 +1,7 @@
 """Counting in the max norm by scanning the strip of rows that are near on one sorted axis."""
 
+from functools import partial
+
 import numpy as np
 
 from whichway.core.arrays import Array
@@ -11,7 +13,7 @@ _PART = 8192
 
 
 def count_in_strips(
-    points: Array, radii: tuple[Array, ...], ranks: Array, strips: Array, shared: range
+    points: Array, radii: tuple[Array, Array, Array], ranks: Array, strips: Array, shared: range
 ) -> Array:
     """Count within each point's radii on three sets of axes.
 
@@ -22,8 +24,8 @@ def count_in_strips(
     arranged, places = np.empty((len(points), size + WIDTH)), np.empty(size, np.intp)
     _arrange(points, ranks, arranged, places)
     out = np.empty((3, size), np.int32)
-    given = arranged, shared.start, shared.stop, places, radii, strips
-    spread_range(lambda start, stop: _scan(*given, start, stop, out), size, _PART)
+    given = arranged, shared.start, shared.stop, places, *radii, strips, out
+    spread_range(partial(_scan, *given), size, _PART)
     return out
 
 
@@ -47,16 +49,18 @@ def _scan(
     shared_start: int,
     shared_stop: int,
     places: Array,
-    radii: tuple[Array, ...],
+    early_radii: Array,
+    radii: Array,
+    late_radii: Array,
     strips: Array,
+    out: Array,
     begin: int,
     end: int,
-    out: Array,
 ) -> None:
     last = len(points) - 1
     for i in range(begin, end):
         place = np.uintp(places[i])
-        early, radius, late = radii[0][place], radii[1][place], radii[2][place]
+        early, radius, late = early_radii[place], radii[place], late_radii[place]
         low, high = np.intp(strips[0, place]), np.intp(strips[1, place])
         head, tail = points[0, i], points[last, i]
         shared = before = after = 0

@@ -5,7 +5,6 @@ for all of them. Every leaf but the last is full; the last is filled up with inf
 """
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -34,7 +33,8 @@ from whichway.core.kernels.lanes import (
 )
 from whichway.core.kernels.metrics import Metric, nearest_corner
 from whichway.core.kernels.selection import cut, scratch_size, with_ties
-from whichway.core.parallel import spread, spread_range
+from whichway.core.lazy import lazy
+from whichway.core.parallel import spread, spread_range, thread_is_free
 
 Value = TypeVar("Value")
 Library = tuple[Array, Array, Array, Array]
@@ -44,7 +44,7 @@ Bundles = tuple[Array, Array, Array]
 START, STOP, RIGHT, AXIS = range(4)
 # The smaller side of a split gets at least one in so many points, which bounds the depth.
 _MOST_UNEVEN, STACK_SIZE = 8, 192
-_NODES_FOR_ONE_THREAD = 4096
+_NODES_TO_SHARE, _NODES_FOR_A_CALL = 1 << 12, 1 << 16
 
 
 class Tree:
@@ -71,16 +71,23 @@ class Tree:
         self.boxes, self.nodes = plant(self.points, size)
 
     def _grow(self, top: int, end: int) -> None:
-        whole = end - top <= _NODES_FOR_ONE_THREAD
+        whole = end - top <= (_NODES_TO_SHARE if thread_is_free() else _NODES_FOR_A_CALL)
         grow(self.points, self.boxes, self.nodes, self._grain, top, end if whole else top + 1)
         if not whole:
             right = int(self.nodes[top, RIGHT])
             spread(lambda span: self._grow(*span), [(top + 1, right), (right, end)], rows=self.size)
 
-    @cached_property
+    @lazy
     def rows(self) -> Array:
         """The row of each point, in tree order."""
         return self.points[-1, : self.size].astype(np.intp)
+
+    @lazy
+    def crowded(self) -> bool:
+        """Whether many leaves begin with two points that tie."""
+        line = self.points[0, : self.size]
+        ties = np.count_nonzero(line[:-1:WIDTH] == line[1::WIDTH])
+        return bool(ties > self.size // WIDTH // 16)
 
     def arrange(self, values: Array, fill: float = np.inf) -> Array:
         """Put per-row `values` into tree order, padded for vector loads."""

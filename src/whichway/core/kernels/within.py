@@ -74,9 +74,7 @@ def count_within(tree: Tree, metric: Metric, radii: Array, enough: float = np.in
 def sum_within(tree: Tree, metric: Metric, radii: Array, values: Array) -> Array:
     """For each point, how many are within its radius, and the sum of their `values`."""
     out, left = np.empty((2, tree.size + WIDTH)), None
-    # A walk takes a crowd of equal points whole, and a sieve one by one.
-    pairs = tree.points[0, : tree.size - 1 : WIDTH] == tree.points[0, 1 : tree.size : WIDTH]
-    if sieve.suits(tree) and np.count_nonzero(pairs) <= len(pairs) // 16:
+    if sieve.suits(tree):
         left = sieve.sift(tree, sums_sifted, 0, metric, padded(radii), padded(values), out)
     if left != []:
         running = np.zeros((2, tree.size + WIDTH))
