@@ -70,7 +70,9 @@ def _leaves_met(metric: Chebyshev, points: Array, boxes: Array, nodes: Array) ->
         start, axis = nodes[node, START], nodes[node, AXIS]
         limits, stack[0], depth = splat((boxes[node, axis, 1] - boxes[node, axis, 0]) / 2), 0, 1
         for _ in range(_MOST_WATCHED):
-            _, reach, depth = next_leaf(metric, points, start, limits, boxes, nodes, stack, depth)
+            _, _, reach, depth = next_leaf(
+                metric, points, start, limits, boxes, nodes, stack, depth
+            )
             if not reach:
                 break
             met += 1

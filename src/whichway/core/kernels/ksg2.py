@@ -66,12 +66,14 @@ def _extents(
     for start in range(begin, end, WIDTH):
         limit, stack[0], depth = load(limits, start), 0, 1
         while True:
-            low, reach, depth = next_leaf(metric, points, start, limit, boxes, nodes, stack, depth)
+            node, low, reach, depth = next_leaf(
+                metric, points, start, limit, boxes, nodes, stack, depth
+            )
             if not reach:
                 break
             pairs = bit_count(reach)
             if bundles is not None:
-                high = nodes[stack[-1], STOP]
+                high = nodes[node, STOP]
                 pairs = near_leaves(metric, bundles, low, high, points, start, limit, reach, room)
             for i in range(pairs):
                 query, leaf, reach = lowest_bit(reach | 1 << WIDTH), low, reach & reach - 1

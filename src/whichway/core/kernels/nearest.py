@@ -172,11 +172,13 @@ def _bound_by_boxes(search: Search, start: int, chain: Array) -> Lanes:
         store(chain, (level, 0), np.inf)
     stack[0], depth = 0, 1
     for _ in range(8 * enough):
-        leaf, reach, depth = next_leaf(metric, points, start, bound, boxes, nodes, stack, depth)
+        node, leaf, reach, depth = next_leaf(
+            metric, points, start, bound, boxes, nodes, stack, depth
+        )
         if not reach:
             break
-        if nodes[stack[-1], STOP] - leaf == WIDTH:
-            corner = farthest_corner(metric, points, start, boxes, stack[-1])
+        if nodes[node, STOP] - leaf == WIDTH:
+            corner = farthest_corner(metric, points, start, boxes, node)
             for level in range(enough):
                 kept = load(chain, (level, 0))
                 bound, corner = least(corner, kept), most(corner, kept)
@@ -193,7 +195,7 @@ def find_nearest(search: Search, pool: Pool, start: int) -> tuple[int, Lanes]:
     stack[0], depth, size, reach = 0, 1, 0, 1
     full = min(2 * k + 2 * WIDTH if bits(bound < np.inf) else k + k // 2, len(members) - 2 * WIDTH)
     while reach:
-        leaf, reach, depth = next_leaf(metric, points, start, bound, boxes, nodes, stack, depth)
+        _, leaf, reach, depth = next_leaf(metric, points, start, bound, boxes, nodes, stack, depth)
         useful = within_reach(metric, points, start, bound, reach, points, leaf, axes)
         for j in range(leaf, leaf + WIDTH if reach else 0, 4):
             if not useful >> j - leaf & 15:

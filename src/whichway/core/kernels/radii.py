@@ -86,10 +86,12 @@ def _search_bundles(
                 for used in range(slot, slot + 4):
                     store(queue, (used, 0), np.inf)
             limits, longest = load(best, (k - 1, 0)), 0
-            low, reach, depth = next_leaf(metric, points, start, limits, boxes, nodes, stack, depth)
+            node, low, reach, depth = next_leaf(
+                metric, points, start, limits, boxes, nodes, stack, depth
+            )
             if not reach:
                 break
-            high = nodes[stack[-1], STOP]
+            high = nodes[node, STOP]
             for query in range(WIDTH):
                 queued[query] = 0
             for i in range(
@@ -149,7 +151,9 @@ def find_few(
     stack[0], depth = 0, 1
     while True:
         limits = load(best, (len(best) - 1, 0))
-        leaf, reach, depth = next_leaf(metric, queries, start, limits, boxes, nodes, stack, depth)
+        _, leaf, reach, depth = next_leaf(
+            metric, queries, start, limits, boxes, nodes, stack, depth
+        )
         if not reach:
             return
         useful = within_reach(metric, queries, start, limits, reach, points, leaf, boxes.shape[1])

@@ -219,12 +219,11 @@ def next_leaf(
     nodes: Array,
     stack: Array,
     depth: int,
-) -> tuple[int, int, int]:
+) -> tuple[int, int, int, int]:
     """Walk on to a leaf that some query may find a point in, nearer than its limit.
 
-    A walk begins with `stack[0] = 0` and `depth = 1`. Returns where the leaf's points start, the
-    bits of those queries (none when the walk is over), and the new depth. The leaf's node is left
-    in `stack[-1]`.
+    A walk begins with `stack[0] = 0` and `depth = 1`. Returns the leaf's node, where its points
+    start, the bits of those queries (none when the walk is over), and the new depth.
     """
     while depth:
         depth -= 1
@@ -234,8 +233,7 @@ def next_leaf(
             if not reach:
                 break
             if nodes[node, RIGHT] == 0:
-                stack[STACK_SIZE - 1] = node
-                return nodes[node, START], reach, depth
+                return node, nodes[node, START], reach, depth
             node, stack[depth] = children(queries, start, boxes, nodes, node)
             depth += 1
-    return 0, 0, 0
+    return 0, 0, 0, 0

@@ -73,19 +73,21 @@ def count_within(tree: Tree, metric: Metric, radii: Array, enough: float = np.in
 
 def sum_within(tree: Tree, metric: Metric, radii: Array, values: Array) -> Array:
     """For each point, how many are within its radius, and the sum of their `values`."""
-    out, left = np.empty((2, tree.size + WIDTH)), None
-    if sieve.suits(tree):
+    out, sifts = np.empty((2, tree.size + WIDTH)), sieve.suits(tree)
+    if sifts:
         left = sieve.sift(tree, sums_sifted, 0, metric, padded(radii), padded(values), out)
-    if left != []:
-        running = np.zeros((2, tree.size + WIDTH))
-        running[0, : tree.size] = values
-        np.cumsum(values, out=running[1, 1 : tree.size + 1])
-        arrays = tree.points, tree.boxes, tree.nodes, tree.bundles
-        walk = partial(_count, metric, *arrays, radii, np.inf, running)
-        if left is None:
-            tree.in_parts(lambda start, stop: walk(start, stop, out))
-        for start in left or ():
+        if not left:
+            return out[:, : tree.size]
+    running = np.zeros((2, tree.size + WIDTH))
+    running[0, : tree.size] = values
+    np.cumsum(values, out=running[1, 1 : tree.size + 1])
+    arrays = tree.points, tree.boxes, tree.nodes, tree.bundles
+    walk = partial(_count, metric, *arrays, radii, np.inf, running)
+    if sifts:
+        for start in left:
             walk(start, min(start + WIDTH, tree.size), out)
+    else:
+        tree.in_parts(lambda start, stop: walk(start, stop, out))
     return out[:, : tree.size]
 
 
@@ -219,10 +221,12 @@ def collect_within(
     points, boxes, nodes = tree
     axes, count = boxes.shape[1], 0
     while count + SIZE + 2 * WIDTH <= out.shape[1]:
-        low, reach, depth = next_leaf(metric, centre, 0, splat(radius), boxes, nodes, stack, depth)
+        node, low, reach, depth = next_leaf(
+            metric, centre, 0, splat(radius), boxes, nodes, stack, depth
+        )
         if not reach:
             break
-        for leaf in range(low, nodes[stack[-1], STOP], WIDTH):
+        for leaf in range(low, nodes[node, STOP], WIDTH):
             inside = distances(metric, points, leaf, centre, 0, axes) < radius
             for axis in range(axes):
                 pack(out, (axis, count), load(points, (axis, leaf)), inside)
