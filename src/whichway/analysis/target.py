@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import groupby, islice
 
 import numpy as np
 
@@ -26,6 +27,7 @@ KSG_DELAYS, KSG_ROWS = 5, 20_000
 _CLIP = 4
 # A surrogate test stops when its corrected p is this many times alpha.
 _HOPELESS = 4
+_SOURCES_AT_ONCE = 32
 
 
 @dataclass
@@ -102,12 +104,19 @@ def examine(
         limits = _HOPELESS * settings.alpha * method.share, clear * method.share
         index = IndexTest(method.index, method.options, settings.surrogates, *limits)
         if method.beside_regression:
-            index.most_rows, index.state_scale = KSG_ROWS, _KSG_STATE
+            index.most_rows, index.state_scale, index.batched = KSG_ROWS, _KSG_STATE, True
         # Questions about sources that were not selected share one model, so they come together.
-        found.evidence[name] = {
-            one.source: _by_index(index, method, one, regressed.get(one.source), clear)
-            for one in sorted(questions, key=lambda one: bool(parents.mean.terms_of(one.source)))
+        asked = {
+            one.source: (one, *_delays(index, method, one, regressed.get(one.source), clear))
+            for one in questions
         }
+        spare = [source for source in asked if not parents.mean.terms_of(source)]
+        answered = found.evidence[name] = {}
+        for _, alike in groupby(spare, key=lambda source: id(asked[source][0].conditions)):
+            while some := list(islice(alike, _SOURCES_AT_ONCE)):
+                index.run_ahead([asked[source][:2] for source in some])
+                answered |= {source: index(*asked[source]) for source in some}
+        answered |= {source: index(*asked[source]) for source in asked if source not in answered}
 
     for question in questions:
         source, channels = question.source, parents.dictionary.channels
@@ -127,16 +136,17 @@ def examine(
     return found
 
 
-def _by_index(
+def _delays(
     test: IndexTest, method: LinkTest, question: Question, regressed: Evidence | None, clear: float
-) -> Evidence:
+) -> tuple[list[int], bool]:
+    """The delays for an index to try, and whether the link is known already."""
     if "delay" in test.index.fixed:
-        return test(question, [test.index.fixed["delay"]])
+        return [test.index.fixed["delay"]], False
     if not method.beside_regression or regressed is None or not regressed.delay:
-        return test(question)
+        return question.delays.tolist(), False
     known, delays = regressed.p < clear, question.delays[:KSG_DELAYS].tolist()
     # A delay that the regression picked by chance would be one more search to correct for.
-    return test(question, list(dict.fromkeys(delays + [regressed.delay] * known)), known)
+    return list(dict.fromkeys(delays + [regressed.delay] * known)), known
 
 
 def _innovations(model: Model, winsorised: bool = False) -> Array:

@@ -7,7 +7,7 @@ with like conditions (Runge 2018) keep each one's tie to the conditions and the 
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -32,6 +32,7 @@ _BRIEF = "few surrogates were drawn, since the regression had shown the link"
 UNDIRECTED = "shows coupling, but not its direction"
 # Surrogates come in doubling batches. The first can dismiss a link, but only more can claim one.
 _FIRST_BATCH, _ENOUGH_FOR_A_CLAIM = 12, 48
+_BATCH, _MOST_ROWS_FOR_A_BATCH = 96, 10000
 # A stratum is as small as leaves its rows many orders.
 _STRATUM_ROWS = 8
 # The embedding for cross mapping follows the target's history, within what neighbours can resolve.
@@ -95,6 +96,8 @@ class IndexTest:
     state_scale
         How finely an index that takes a condition resolves the target's fitted mean, beside the
         source and the innovations.
+    batched
+        Whether the index takes many sources of a short record in one call. It must be built in.
     """
 
     index: Directed
@@ -104,27 +107,43 @@ class IndexTest:
     clear: float
     most_rows: int | None = None
     state_scale: float = 1.0
+    batched: bool = False
+    _ahead: dict[int, tuple[Any, list[Result]]] = field(default_factory=dict, init=False)
     _rows: _Rows | None = field(default=None, init=False)
     _last_null: Array | None = field(default=None, init=False)
+
+    def run_ahead(self, asked: Sequence[tuple[Question, Sequence[int]]]) -> None:
+        """Run a `batched` index at once on these delays of questions that share their conditions."""
+        rows = self._rows_of(asked[0][0])
+        if not self._batches(rows) or sum(len(delays) for _, delays in asked) < _FIRST_BATCH:
+            return
+        made = [rows.sources([Node(one.probe, d) for d in delays]) for one, delays in asked]
+        sources = [source for own, _, _ in made for source in own]
+        values, usual = iter(self._each(sources, 1, rows)), self._run(sources[0], 1, rows)
+        for (question, _), own in zip(asked, made, strict=True):
+            results = [replace(usual, xy=next(values)) for _ in own[0]]
+            # A batch does not say why a value is undefined, or see that a source is constant.
+            if not usual.note and np.ptp(own[0], axis=1).all():
+                self._ahead[question.source] = own, results
 
     def __call__(
         self, question: Question, delays: Sequence[int] | None = None, known: bool = False
     ) -> Evidence:
         """Try `delays`, or else all. For a link that is `known` already, a few shifts will do."""
-        model, target = question.conditions, question.parents.target
-        if self._rows is None or self._rows.model is not model:
-            self._rows = _Rows(model, target, self.most_rows, self.options["seed"])
-        rows = self._rows
+        rows = self._rows_of(question)
         if len(rows.rows) < ROWS_FOR_NONLINEAR:
             return Evidence(note=TOO_SHORT)
         if not self.index.abilities.directional:
             return self._coupling(question)
         tried = np.array(question.delays if delays is None else delays)
-        sources, means, sizes = rows.sources([Node(question.probe, delay) for delay in tried])
         work = self.index.work(len(rows.rows))
-        results = spread(
-            lambda k: self._run(sources[k], tried[k], rows), range(len(tried)), rows=work
-        )
+        if question.source in self._ahead:
+            (sources, means, sizes), results = self._ahead.pop(question.source)
+        else:
+            sources, means, sizes = rows.sources([Node(question.probe, delay) for delay in tried])
+            results = spread(
+                lambda k: self._run(sources[k], tried[k], rows), range(len(tried)), rows=work
+            )
         values, shares = np.array([result.xy for result in results]), delay_shares(len(tried))
         if np.isnan(values).all():
             why = results[0].note.replace("x is", "the source is").replace("y is", "the target is")
@@ -135,10 +154,11 @@ class IndexTest:
             return np.nan_to_num(extrapolated(values, null) / shares, nan=np.inf)
 
         def null_of(make: _Surrogate) -> Array:
-            def estimate(surrogate: Array) -> float:
-                return self._run(surrogate, tried[best], rows).xy
+            def estimate(surrogates: list[Array]) -> list[float]:
+                return self._each(surrogates, tried[best], rows)
 
-            return self._null(estimate, make, lambda null: corrected(null).min(), work, known)
+            together = _BATCH if self._batches(rows) else 1
+            return self._null(estimate, make, lambda null: corrected(null).min(), work, known, together)
 
         # Nulls differ little between the sources of a target, so the last one can dismiss a link.
         null = self._last_null
@@ -167,7 +187,26 @@ class IndexTest:
         histories = {"source_history", "target_history"} if "m" in fixed else set()
         return {name: value for name, value in options.items() if name not in {*fixed, *histories}}
 
+    def _rows_of(self, question: Question) -> _Rows:
+        model, target = question.conditions, question.parents.target
+        if self._rows is None or self._rows.model is not model:
+            self._rows = _Rows(model, target, self.most_rows, self.options["seed"])
+        return self._rows
+
+    def _batches(self, rows: _Rows) -> bool:
+        return self.batched and ROWS_FOR_NONLINEAR <= len(rows.rows) <= _MOST_ROWS_FOR_A_BATCH
+
     def _run(self, source: Array, delay: int, rows: _Rows) -> Result:
+        source, innovations, options = self._arguments(source, delay, rows)
+        return self.index(source, innovations, **options)
+
+    def _each(self, sources: list[Array], delay: int, rows: _Rows) -> list[float]:
+        if len(sources) == 1:
+            return [self._run(sources[0], delay, rows).xy]
+        calls = [self._arguments(source, delay, rows) for source in sources]
+        return self.index.each([call[0] for call in calls], calls[0][1], **calls[0][2])
+
+    def _arguments(self, source: Array, delay: int, rows: _Rows) -> tuple[Array, Array, dict[str, Any]]:
         """Entry i of `source` belongs with innovation i, so it moves back by the index's delay."""
         index, options = self.index, self._options
         lag = index.fixed.get("delay", 1)
@@ -183,7 +222,7 @@ class IndexTest:
             options = options | {"condition": self.state_scale * _rolled(state, -1)}
             if self.state_scale != 1:
                 source = source / (source.std() or 1)
-        return index(_rolled(source, -lag), innovations, **options)
+        return _rolled(source, -lag), innovations, options
 
     @cached_property
     def _options(self) -> dict[str, Any]:
@@ -196,19 +235,23 @@ class IndexTest:
 
     def _null(
         self,
-        estimate: Callable[[Array], float],
+        estimate: Callable[[list[Array]], list[float]],
         make: _Surrogate,
         corrected: Callable[[Array], float],
         work: int,
         known: bool,
+        together: int = 1,
     ) -> Array:
         null, drawn, seed = np.empty(0), 0, self.options["seed"]
         while drawn < self.surrogates:
             batch = range(drawn, drawn := min(max(2 * drawn, _FIRST_BATCH), self.surrogates))
+            parts = [batch[i : i + together] for i in range(0, len(batch), together)]
             found = spread(
-                lambda i: estimate(make(np.random.default_rng([seed, i]))), batch, rows=work
+                lambda part: estimate([make(np.random.default_rng([seed, i])) for i in part]),
+                parts,
+                rows=work,
             )
-            null = np.append(null, [value for value in found if not np.isnan(value)])
+            null = np.append(null, [one for part in found for one in part if not np.isnan(one)])
             if len(null) < _FIRST_BATCH / 2 or (known and drawn > _FIRST_BATCH):
                 break
             p = corrected(null)
@@ -243,7 +286,8 @@ class IndexTest:
             return float(extrapolated(np.array([result.xy]), null)[0])
 
         work = self.index.work(len(seen))
-        null = self._null(estimate, _shifts(source[seen], theiler), corrected, work, False)
+        shifts = _shifts(source[seen], theiler)
+        null = self._null(lambda some: [*map(estimate, some)], shifts, corrected, work, False)
         if len(null) < _FIRST_BATCH / 2:
             return Evidence(note="the index is undefined on most surrogates")
         one = np.zeros(1, int), np.array([result.xy])
