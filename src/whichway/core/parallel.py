@@ -2,6 +2,7 @@
 
 import functools
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future
@@ -57,14 +58,20 @@ class _BlasLimit:
     lock, users, undo = threading.Lock(), 0, ExitStack()
 
 
+@functools.lru_cache(maxsize=1)
+def _pools(modules: int) -> Any:
+    """Finding the loaded libraries takes milliseconds, and only an import can add one."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
     """For work on small matrices that is spread over threads already."""
-    from threadpoolctl import threadpool_limits
-
     with _BlasLimit.lock:
         if not _BlasLimit.users:
-            _BlasLimit.undo.enter_context(threadpool_limits(1, "blas"))
+            _BlasLimit.undo.enter_context(_pools(len(sys.modules)).limit(limits=1, user_api="blas"))
         _BlasLimit.users += 1
     try:
         yield
@@ -106,14 +113,14 @@ class _Team:
         for _ in range(helpers):
             threading.Thread(target=self._serve, name="whichway", daemon=True).start()
 
-    def has_spare(self) -> bool:
+    def _has_spare(self) -> bool:
         return self._idle > len(self._queue)
 
     def run(self, calls: list[Callable[[], Value]]) -> list[Value]:
         """Queueing holds the GIL, so a thread keeps its calls until another is free to help."""
         done: list[Value] = []
         outer = getattr(self._own, "runs", ())
-        while outer and len(done) < len(calls) and not self.has_spare():
+        while outer and len(done) < len(calls) and not self._has_spare():
             _give_up_if_asked(outer)
             done.append(calls[len(done)]())
         return done + self._share(calls[len(done) :], outer) if len(done) < len(calls) else done
@@ -184,11 +191,6 @@ class _Team:
 def _team(threads: int, process: int) -> _Team:
     # Keyed by process because a forked child inherits the team but not its threads.
     return _Team(threads - 1)
-
-
-def thread_is_free() -> bool:
-    """Whether smaller pieces would be shared just now. Only for cuts that change no result."""
-    return _threads > 1 and _team(_threads, os.getpid()).has_spare()
 
 
 def spread(work: Callable[[Item], Value], items: Iterable[Item], *, rows: int) -> list[Value]:

@@ -96,14 +96,14 @@ def nlgc(
             return pair.once(channel, key, lambda: kmeans(pasts[own], centres, seed))
 
         def lay_out() -> tuple[Tree, Array]:
-            tree = Tree(rows.block(TARGET, SOURCE))
-            futures = tree.arrange(np.concatenate([rows.block(FUTURE), rows.block(SOURCE_FUTURE)]))
+            futures = np.concatenate([rows.block(FUTURE), rows.block(SOURCE_FUTURE)])
             futures -= np.array([[rows.block(FUTURE).mean()], [rows.block(SOURCE_FUTURE).mean()]])
-            return tree, futures
+            return Tree(rows.block(TARGET, SOURCE)), futures
 
-        tasks: list[Callable[[], Any]] = [partial(place, 0), partial(place, 1), lay_out]
-        *placed, (tree, futures) = spread(lambda task: task(), tasks, rows=rows.n)
-        gram = feature_products(tree, placed, width, futures)
+        # Threads begin at the two ends. The tree, which they can share, fills the time that is left.
+        tasks: list[Callable[[], Any]] = [partial(place, 0), lay_out, partial(place, 1)]
+        first, (tree, futures), second = spread(lambda task: task(), tasks, rows=rows.n)
+        gram = feature_products(tree, [first, second], width, futures)
         features = [range(1, 1 + centres), range(1 + centres, 1 + 2 * centres)]
 
         def gain(own: int) -> Estimate:

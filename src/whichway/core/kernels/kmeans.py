@@ -119,7 +119,7 @@ def _pick(weights: Array, size: int, by_lane: Lanes, chance: float) -> int:
 def _scatter(points: Array, size: int, chances: Array) -> Array:
     """Add centres one by one, each the best of a few points drawn by their squared distance."""
     axes = len(points)
-    centres, squares = np.empty((axes, len(chances))), np.empty(points.shape[1])
+    centres, squares = np.empty((axes, len(chances))), aligned((1, points.shape[1]))[0]
     for j in range(0, size, WIDTH):
         store(squares, j, where(first(size - j), np.inf, 0.0))
     chosen, by_lane = int(chances[0, 0] * size), splat(0.0)

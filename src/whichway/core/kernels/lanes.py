@@ -8,6 +8,7 @@ What is loaded from a float32 array stays in single precision, and mixes with no
 """
 
 import ctypes
+import math
 import operator
 from collections.abc import Callable
 from typing import Any, TypeAlias
@@ -66,7 +67,8 @@ def aligned(shape: tuple[int, int]) -> Array:
 def padded(values: Array, fill: float = np.inf) -> Array:
     """Copy `values` with enough extra columns that a vector may start at any real one."""
     count = values.shape[-1]
-    out = np.empty((*values.shape[:-1], (count // WIDTH + 2) * WIDTH))
+    length = (count // WIDTH + 2) * WIDTH
+    out = aligned((math.prod(values.shape[:-1]), length)).reshape(*values.shape[:-1], length)
     out[..., :count] = values
     out[..., count:] = fill
     return out

@@ -5,7 +5,7 @@ import numpy as np
 from whichway.core.arrays import Array
 from whichway.core.compiled import kernel
 from whichway.core.kernels.exponential import exp
-from whichway.core.kernels.lanes import WIDTH, load, store, where
+from whichway.core.kernels.lanes import WIDTH, aligned, store, where
 from whichway.core.kernels.metrics import SquaredEuclidean, distances
 from whichway.core.kernels.regression import add_products
 from whichway.core.kernels.tree import RIGHT, START, STOP, Tree
@@ -18,7 +18,7 @@ _BATCH = 8 * WIDTH
 def feature_products(tree: Tree, centres: list[Array], width: float, others: Array) -> Array:
     """The lower triangle of inner products of: 1, each of two pasts' features, and `others`.
 
-    The tree holds both pasts, one after the other, and `others` are arranged in its order.
+    The tree holds both pasts, one after the other, and `others` are in the order of its rows.
     """
     given = tree.points, len(centres[0]), tree.boxes, tree.nodes, centres[0], centres[1], others
     rate = 0.5 / width**2
@@ -43,7 +43,7 @@ def _products(
     """Take a small subtree at a time, with only the features that reach into its box."""
     size = 1 + first_centres.shape[1] + second_centres.shape[1] + len(others)
     gram, places = np.zeros((size, size)), np.zeros(size, np.intp)
-    columns = np.empty((size, _BATCH + WIDTH))
+    columns = aligned((size, _BATCH + WIDTH))
     node = 0
     while node < len(nodes):
         start, stop = nodes[node, START], nodes[node, STOP]
@@ -71,8 +71,9 @@ def _products(
                     used += 1
                 place += 1
         for other in range(len(others)):
-            for j in range(start, stop, WIDTH):
-                store(columns, (used + other, j - start), load(others, (other, j)))
+            line, rows = columns[used + other], points[-1][start:stop]
+            for j in range(stop - start):
+                line[j] = others[other, np.uintp(rows[j])]
             places[used + other] = place + other
         add_products(columns, stop - start, places[: used + len(others)], gram)
         node += 2 * ((stop - start + WIDTH - 1) // WIDTH) - 1

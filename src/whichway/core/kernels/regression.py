@@ -4,7 +4,7 @@ import numpy as np
 
 from whichway.core.arrays import Array
 from whichway.core.compiled import inline, kernel
-from whichway.core.kernels.lanes import WIDTH, load, splat, store, total
+from whichway.core.kernels.lanes import WIDTH, aligned, load, splat, store, total
 
 # A regressor is dropped if the earlier ones explain all but this share of its square.
 _COLLINEAR = 1e-12
@@ -34,7 +34,7 @@ def embedded_products(channels: Array, taps: Array, keep: Array) -> Array:
     """
     size = len(taps) + 1
     gram, places, origins = np.zeros((size, size)), np.arange(size), np.zeros(len(taps))
-    batch = np.empty((size, _BATCH + WIDTH))
+    batch = aligned((size, _BATCH + WIDTH))
     for centred in (False, True):
         for start in range(0, len(keep), _BATCH):
             kept = keep[start : start + _BATCH]

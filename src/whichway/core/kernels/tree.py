@@ -34,7 +34,7 @@ from whichway.core.kernels.lanes import (
 from whichway.core.kernels.metrics import Metric, nearest_corner
 from whichway.core.kernels.selection import cut, scratch_size, with_ties
 from whichway.core.lazy import lazy
-from whichway.core.parallel import spread, spread_range, thread_is_free
+from whichway.core.parallel import spread, spread_range
 
 Value = TypeVar("Value")
 Library = tuple[Array, Array, Array, Array]
@@ -44,7 +44,7 @@ Bundles = tuple[Array, Array, Array]
 START, STOP, RIGHT, AXIS = range(4)
 # The smaller side of a split gets at least one in so many points, which bounds the depth.
 _MOST_UNEVEN, STACK_SIZE = 8, 192
-_NODES_TO_SHARE, _NODES_FOR_A_CALL = 1 << 12, 1 << 16
+_NODES_FOR_A_CALL = 4096
 
 
 class Tree:
@@ -71,7 +71,7 @@ class Tree:
         self.boxes, self.nodes = plant(self.points, size)
 
     def _grow(self, top: int, end: int) -> None:
-        whole = end - top <= (_NODES_TO_SHARE if thread_is_free() else _NODES_FOR_A_CALL)
+        whole = end - top <= _NODES_FOR_A_CALL
         grow(self.points, self.boxes, self.nodes, self._grain, top, end if whole else top + 1)
         if not whole:
             right = int(self.nodes[top, RIGHT])
