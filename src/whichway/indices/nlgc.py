@@ -100,7 +100,7 @@ def nlgc(
             futures -= np.array([[rows.block(FUTURE).mean()], [rows.block(SOURCE_FUTURE).mean()]])
             return Tree(rows.block(TARGET, SOURCE)), futures
 
-        # Threads begin at the two ends. The tree, which they can share, fills the time that is left.
+        # Threads begin at the two ends. The tree, which they can share, fills the time left.
         tasks: list[Callable[[], Any]] = [partial(place, 0), lay_out, partial(place, 1)]
         first, (tree, futures), second = spread(lambda task: task(), tasks, rows=rows.n)
         gram = feature_products(tree, [first, second], width, futures)

@@ -16,14 +16,13 @@ import numpy as np
 from whichway.core.arrays import Array
 from whichway.core.parallel import spread
 from whichway.core.results import Result
-from whichway.core.series import own_noise
 from whichway.inference.conditional import Evidence, Question
 from whichway.inference.dictionary import delay_shares
 from whichway.inference.directed import Directed
+from whichway.inference.innovations import NullRows
 from whichway.inference.leastsquares import orthonormal, residual
-from whichway.inference.nodes import Node, Term, ranks
+from whichway.inference.nodes import Node, ranks
 from whichway.inference.pvalues import SMALLEST_P, extrapolated
-from whichway.inference.regression import Model
 from whichway.inference.surrogates import memory
 
 ROWS_FOR_NONLINEAR = 40
@@ -32,53 +31,14 @@ _BRIEF = "few surrogates were drawn, since the regression had shown the link"
 UNDIRECTED = "shows coupling, but not its direction"
 # Surrogates come in doubling batches. The first can dismiss a link, but only more can claim one.
 _FIRST_BATCH, _ENOUGH_FOR_A_CLAIM = 12, 48
-_BATCH, _MOST_ROWS_FOR_A_BATCH = 96, 10000
+# A call on many sources shares its work on the target. Longer records gain more from threads.
+_BATCH, _ROWS_FOR_ONE_THREAD, _ROWS_TO_RUN_AHEAD = 96, 2000, 8000
 # A stratum is as small as leaves its rows many orders.
 _STRATUM_ROWS = 8
 # The embedding for cross mapping follows the target's history, within what neighbours can resolve.
 _DIMENSIONS = 2, 4
-# Noise, in standard deviations, for a target with tied values. Within a tie, its innovations would
-# otherwise spell out the fitted mean.
-_BLUR, _TIED = 0.3, 0.05
-# The least spread that a source is divided by, as a share of its usual one.
-_LEAST_SPREAD = 0.25
 
 _Surrogate = Callable[[np.random.Generator], Array]
-
-
-class _Rows:
-    """The latest `most` rows of a null model, as arrays that an index can take."""
-
-    def __init__(self, model: Model, target: int, most: int | None, seed: int) -> None:
-        design, self.model = model.design, model
-        rows, left = design.rows, model.left[0, design.rows]
-        fitted = design.responses[0, rows] - left / design.sample.weights[rows]
-        if design.sample.levels is not None:
-            rows, fitted = rows[model.deviations.kept], fitted[model.deviations.kept]
-            left = model.deviations.left
-        self._kept = slice(-(most or 0), None)
-        self.rows, self.fitted, left = rows[self._kept], fitted[self._kept], left[self._kept]
-        self.innovations = left / (left.std() or 1) if len(left) else left
-        self.state = self.fitted / (self.fitted.std() or 1) if len(left) else left
-        values = design.timeline.values(Node(target, 0))[0, self.rows]
-        if np.unique(values, return_counts=True)[1].max(initial=0) > max(_TIED * len(values), 1):
-            self.innovations = self.innovations + _BLUR * own_noise(left, seed)
-
-    def sources(self, nodes: Sequence[Node]) -> tuple[Array, Array, Array]:
-        """For each node: what the model leaves of it, in its spread; its mean; and that spread."""
-        model, design = self.model, self.model.design
-        values = np.concatenate([design.timeline.values(node) for node in nodes])
-        if design.sample.levels is not None:
-            left = model.deviations.instruments(design.lagging(Term((node,)) for node in nodes))[
-                :, self._kept
-            ]
-            return left, values[:, self.rows] - left, np.ones_like(left)
-        weights, bases = design.sample.weights, (design.basis, model.basis)
-        left = residual(values * weights, *bases)
-        sizes = (abs(left) - residual(abs(left), *bases))[:, self.rows] / weights[self.rows]
-        sizes = np.maximum(sizes, _LEAST_SPREAD * abs(sizes).mean(axis=1, keepdims=True) + 1e-300)
-        left = left[:, self.rows] / weights[self.rows]
-        return left / sizes, values[:, self.rows] - left, sizes
 
 
 @dataclass
@@ -109,13 +69,14 @@ class IndexTest:
     state_scale: float = 1.0
     batched: bool = False
     _ahead: dict[int, tuple[Any, list[Result]]] = field(default_factory=dict, init=False)
-    _rows: _Rows | None = field(default=None, init=False)
+    _rows: NullRows | None = field(default=None, init=False)
     _last_null: Array | None = field(default=None, init=False)
 
     def run_ahead(self, asked: Sequence[tuple[Question, Sequence[int]]]) -> None:
-        """Run a `batched` index at once on these delays of questions that share their conditions."""
+        """Run a `batched` index at once on these delays of questions that have one null model."""
         rows = self._rows_of(asked[0][0])
-        if not self._batches(rows) or sum(len(delays) for _, delays in asked) < _FIRST_BATCH:
+        short = ROWS_FOR_NONLINEAR <= len(rows.rows) <= _ROWS_TO_RUN_AHEAD
+        if not (self.batched and short) or sum(len(delays) for _, delays in asked) < _FIRST_BATCH:
             return
         made = [rows.sources([Node(one.probe, d) for d in delays]) for one, delays in asked]
         sources = [source for own, _, _ in made for source in own]
@@ -157,8 +118,10 @@ class IndexTest:
             def estimate(surrogates: list[Array]) -> list[float]:
                 return self._each(surrogates, tried[best], rows)
 
-            together = _BATCH if self._batches(rows) else 1
-            return self._null(estimate, make, lambda null: corrected(null).min(), work, known, together)
+            together = _BATCH if self.batched and len(rows.rows) <= _ROWS_FOR_ONE_THREAD else 1
+            return self._null(
+                estimate, make, lambda null: corrected(null).min(), work, known, together
+            )
 
         # Nulls differ little between the sources of a target, so the last one can dismiss a link.
         null = self._last_null
@@ -187,26 +150,25 @@ class IndexTest:
         histories = {"source_history", "target_history"} if "m" in fixed else set()
         return {name: value for name, value in options.items() if name not in {*fixed, *histories}}
 
-    def _rows_of(self, question: Question) -> _Rows:
+    def _rows_of(self, question: Question) -> NullRows:
         model, target = question.conditions, question.parents.target
         if self._rows is None or self._rows.model is not model:
-            self._rows = _Rows(model, target, self.most_rows, self.options["seed"])
+            self._rows = NullRows(model, target, self.most_rows, self.options["seed"])
         return self._rows
 
-    def _batches(self, rows: _Rows) -> bool:
-        return self.batched and ROWS_FOR_NONLINEAR <= len(rows.rows) <= _MOST_ROWS_FOR_A_BATCH
-
-    def _run(self, source: Array, delay: int, rows: _Rows) -> Result:
+    def _run(self, source: Array, delay: int, rows: NullRows) -> Result:
         source, innovations, options = self._arguments(source, delay, rows)
         return self.index(source, innovations, **options)
 
-    def _each(self, sources: list[Array], delay: int, rows: _Rows) -> list[float]:
+    def _each(self, sources: list[Array], delay: int, rows: NullRows) -> list[float]:
         if len(sources) == 1:
             return [self._run(sources[0], delay, rows).xy]
         calls = [self._arguments(source, delay, rows) for source in sources]
         return self.index.each([call[0] for call in calls], calls[0][1], **calls[0][2])
 
-    def _arguments(self, source: Array, delay: int, rows: _Rows) -> tuple[Array, Array, dict[str, Any]]:
+    def _arguments(
+        self, source: Array, delay: int, rows: NullRows
+    ) -> tuple[Array, Array, dict[str, Any]]:
         """Entry i of `source` belongs with innovation i, so it moves back by the index's delay."""
         index, options = self.index, self._options
         lag = index.fixed.get("delay", 1)
