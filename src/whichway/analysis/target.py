@@ -27,7 +27,8 @@ KSG_DELAYS, KSG_ROWS = 5, 20_000
 _CLIP = 4
 # A surrogate test stops when its corrected p is this many times alpha.
 _HOPELESS = 4
-_SOURCES_AT_ONCE = 32
+# With fewer sources, batches save less time than they take to compile.
+_SOURCES_FOR_A_BATCH, _SOURCES_AT_ONCE = 6, 32
 
 
 @dataclass
@@ -104,7 +105,8 @@ def examine(
         limits = _HOPELESS * settings.alpha * method.share, clear * method.share
         index = IndexTest(method.index, method.options, settings.surrogates, *limits)
         if method.beside_regression:
-            index.most_rows, index.state_scale, index.batched = KSG_ROWS, _KSG_STATE, True
+            index.most_rows, index.state_scale = KSG_ROWS, _KSG_STATE
+            index.batched = len(sources) >= _SOURCES_FOR_A_BATCH
         # Questions about sources that were not selected share one model, so they come together.
         asked = {
             one.source: (one, *_delays(index, method, one, regressed.get(one.source), clear))

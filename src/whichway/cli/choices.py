@@ -1,4 +1,4 @@
-"""The options of `over-time` and `compare` that are chosen from the data unless they are given."""
+"""The options of `analyse`, `over-time` and `compare` that are chosen from the data unless they are given."""
 
 from typing import Annotated
 

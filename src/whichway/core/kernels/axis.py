@@ -5,7 +5,6 @@ Differences are compared with the radius, as a distance would be: bounds of the 
 """
 
 import itertools
-from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -59,7 +58,13 @@ class Axis:
     def strips(self, centres: Array, radii: Array) -> Array:
         """The ranks strictly within each radius of its centre: their start, stop and number."""
         out = np.empty((3, len(radii)), np.int32)
-        spread_range(partial(_strips, *self._search, centres, radii, out), len(radii), _PART)
+
+        def part(start: int, stop: int) -> None:
+            _strips(
+                *self._search, centres, radii, np.empty((4, _BLOCK), np.int32), out, start, stop
+            )
+
+        spread_range(part, len(radii), _PART)
         return out
 
 
@@ -124,11 +129,12 @@ def _strips(
     scale: float,
     centres: Array,
     radii: Array,
+    work: Array,
     out: Array,
     begin: int,
     end: int,
 ) -> None:
-    bins, work = len(hints) - 1, np.empty((4, _BLOCK), np.int32)
+    bins = len(hints) - 1
     for start in range(begin, end, _BLOCK):
         count, missed = _BLOCK if end - start > _BLOCK else end - start, 0
         for i in range(count):

@@ -32,7 +32,7 @@ def count_overlaps(one: Axis, other: Axis, strips: Array, other_strips: Array) -
     return out
 
 
-def _square(one: Axis, other: Axis) -> tuple[Array, Array, Array, int, int]:
+def _square(one: Axis, other: Axis) -> tuple[Array, Array, Array, int, int | None]:
     size, shift = one.size, 7
     while (size >> shift) ** 2 > _CELLS_PER_ROW * size:
         shift += 1
@@ -40,11 +40,11 @@ def _square(one: Axis, other: Axis) -> tuple[Array, Array, Array, int, int]:
     crossed = lines_of_ranks(cells << shift, np.uint16 if cells << shift < 2**16 else np.uint32)
     grid = np.zeros((cells, cells), np.int32)
     _fill(one.ranks, other.ranks, shift, crossed, grid)
+    if 1 << shift <= 2 * RUN:
+        return crossed, crossed, grid, shift, None
     # Edges of several runs are scanned in sixteen bits, with the ranks' last bits dropped.
-    dropped = (cells << shift).bit_length() - 16 if 1 << shift > 2 * RUN else 0
-    coarse = lines_of_ranks(cells << shift, np.uint16) if dropped else crossed
-    if dropped:
-        np.right_shift(crossed, dropped, out=coarse, casting="unsafe")
+    dropped, coarse = (cells << shift).bit_length() - 16, lines_of_ranks(cells << shift, np.uint16)
+    np.right_shift(crossed, dropped, out=coarse, casting="unsafe")
     return crossed, coarse, grid, shift, dropped
 
 
@@ -103,7 +103,7 @@ def _count(
     coarse: Array,
     grid: Array,
     shift: int,
-    dropped: int,
+    dropped: int | None,
     out: Array,
     begin: int,
     end: int,
@@ -119,13 +119,12 @@ def _count(
                 other = signed(other_strips[bound, row + np.uintp(_AHEAD)])
                 prefetch(coarse, (side, own))
                 prefetch(coarse, (1 - side, other))
-                if crossed.itemsize == coarse.itemsize:
-                    continue
-                prefetch(crossed, (1, own if side else other))
-                for corner in range(2):
-                    other = signed(other_strips[corner, row + np.uintp(_AHEAD)])
-                    cell = own + half >> shift, other + half >> shift
-                    prefetch(grid, (cell[1], cell[0]) if side else cell)
+                if dropped is not None:
+                    prefetch(crossed, (1, own if side else other))
+                    for corner in range(2):
+                        other = signed(other_strips[corner, row + np.uintp(_AHEAD)])
+                        cell = own + half >> shift, other + half >> shift
+                        prefetch(grid, (cell[1], cell[0]) if side else cell)
         left, right = signed(strips[0, row]), signed(strips[1, row])
         low, high = signed(other_strips[0, row]), signed(other_strips[1, row])
         if right - left <= 2 * RUN:
@@ -140,14 +139,12 @@ def _count(
         c, d = np.uintp(low + half >> shift), np.uintp(high + half >> shift)
         count = grid[b, d] - grid[a, d] - grid[b, c] + grid[a, c]
         west, east = signed(a) << shift, signed(b) << shift
-        if crossed.itemsize > coarse.itemsize:
-            floor, ceiling = low >> dropped << dropped, high >> dropped << dropped
-            count += _sliver(crossed, ceiling, high, left, right)
-            count -= _sliver(crossed, floor, low, left, right)
-            low, high = floor, ceiling
-        lower, upper = low >> dropped, high >> dropped
+        lower, upper = low, high
+        if dropped is not None:
+            lower, upper = low >> dropped, high >> dropped
+            count += _sliver(crossed, upper << dropped, high, left, right)
+            count -= _sliver(crossed, lower << dropped, low, left, right)
+            low, high = lower << dropped, upper << dropped
+            west, east = west >> dropped, east >> dropped
         count += _edge(across, half, right, lower, upper) - _edge(across, half, left, lower, upper)
-        lower, upper = west >> dropped, east >> dropped
-        out[row] = (
-            count + _edge(back, half, high, lower, upper) - _edge(back, half, low, lower, upper)
-        )
+        out[row] = count + _edge(back, half, high, west, east) - _edge(back, half, low, west, east)
