@@ -1,5 +1,6 @@
 """How long Ctrl-C has to wait, at the worst moment of a call on a million rows."""
 
+import importlib.util
 import inspect
 import signal
 import time
@@ -7,19 +8,18 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import whichway as ww
 from benchmarks.series import INDICES, KINDS
 from benchmarks.timing import duration, header, row, threads
 
-_WATCHED_SECONDS = 4
 
-
-def _longest_wait(call: Callable[[], Any]) -> float:
+def _longest_wait(call: Callable[[], Any], watched: float = 8) -> float:
     """Python handles every signal at the same points, so a timer's handler finds the gaps."""
     seen = [time.process_time()]
 
     def handle(*_: Any) -> None:
         seen.append(time.process_time())
-        if seen[-1] - seen[0] > _WATCHED_SECONDS:
+        if seen[-1] - seen[0] > watched:
             signal.setitimer(signal.ITIMER_REAL, 0)
             raise KeyboardInterrupt
 
@@ -45,3 +45,6 @@ def run() -> None:
                 index(*(series[: 70_000 if not options else 3000] for series in pair), **options)
                 cells.append(duration(_longest_wait(partial(index, *pair, **options))))
             row(name, *cells)
+        if importlib.util.find_spec("jax"):
+            tende = partial(ww.indices.tende, *pair, progress=False)
+            row("tende", duration(_longest_wait(tende, 30)), "")

@@ -25,6 +25,17 @@ def test_two_tasks_run_at_once():
     assert sorted(spread(lambda _: barrier.wait(), range(2), rows=MANY)) == [0, 1]
 
 
+def test_a_thread_that_falls_idle_joins_nested_work():
+    helpers = set()
+
+    def step(_):
+        helpers.add(threading.get_ident())
+        time.sleep(0.005 * (len(helpers) < 2))
+
+    spread(lambda count: spread(step, range(count), rows=MANY), [4000, 0], rows=MANY)
+    assert len(helpers) == 2
+
+
 def test_one_thread_means_the_caller():
     set_threads(1)
     assert set(spread(lambda _: threading.get_ident(), range(9), rows=MANY)) == {

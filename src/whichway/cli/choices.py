@@ -1,4 +1,4 @@
-"""The options of `analyse`, `over-time` and `compare` that are chosen from the data unless they are given."""
+"""Options that several commands choose from the data unless they are given."""
 
 from typing import Annotated
 
