@@ -4,7 +4,6 @@ Each job is one direction on one thread. A peer that estimates the same quantity
 """
 
 import math
-import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -24,16 +23,6 @@ SYSTEMS = {
     "Hénon": partial(_standardised, lambda T: ww.systems.henon_uni(T, 0.3)),
     "linear": partial(_standardised, lambda T: ww.systems.linear(T, 0.5)[::-1]),
 }
-
-
-def least_cpu(call: Callable[[], Any], repeats: int) -> tuple[float, Any]:
-    """The least CPU time of the calling thread, which leaves out Java's compiler and collector."""
-    times = []
-    for _ in range(repeats):
-        start = time.thread_time()
-        value = call()
-        times.append(time.thread_time() - start)
-    return min(times), value
 
 
 def _jidt(name: str) -> Any:
