@@ -21,8 +21,9 @@ from whichway.indices._bivariate import Bivariate
 from whichway.indices.abilities import declare
 
 _NO_VARIANCE = 1e-15
-# A neighbourhood may hold every row.
-_ROWS_FOR_A_CALL = 2_000_000
+# A neighbourhood holds a share of all rows, so many centres take their turns on a branch of the
+# tree while that is in the cache. The limit on their products keeps each call short.
+_BRANCH_ROWS, _PRODUCTS_FOR_A_CALL = 16384, 1 << 15
 _BATCH = 49 * WIDTH
 
 
@@ -98,9 +99,12 @@ def egc(
 
         def around(first: int) -> Array:
             some = np.ascontiguousarray(centres[:, first : first + batch])
-            return _variance_ratios(Manhattan(), some, *given, future, len(lags.target))
+            products = functools.partial(_products, Manhattan(), some, *given, future)
+            grams = functools.reduce(np.add, spread(products, branches, rows=rows.n))
+            return _variance_ratios(grams, len(lags.target))
 
-        batch = _ROWS_FOR_A_CALL // rows.n + 1
+        branches = tree.branches(_BRANCH_ROWS)
+        batch = _PRODUCTS_FOR_A_CALL // (tree.axes + 2) ** 2 + 1
         ratios = np.concatenate(spread(around, range(0, neighbourhoods, batch), rows=rows.n))
         if not len(ratios):
             raise Undefined("every neighbourhood is fitted without error", rows.n)
@@ -116,7 +120,7 @@ def _draw(population: int, size: int, seed: int) -> Array:
 
 
 @kernel
-def _variance_ratios(
+def _products(
     metric: Manhattan,
     centres: Array,
     radius: float,
@@ -124,20 +128,20 @@ def _variance_ratios(
     boxes: Array,
     nodes: Array,
     future: Array,
-    target_axes: int,
+    branch: int,
 ) -> Array:
-    """Around each centre (future first), the residual variance of the full over the reduced fit."""
+    """Around each centre (future first), inner products over the rows of one branch.
+
+    The variables are the pasts, the future and the intercept.
+    """
     axes, tree = boxes.shape[1], (points, boxes, nodes)
     stack, centre = np.empty(STACK_SIZE, np.int64), np.empty((axes, WIDTH))
-    # The variables are the pasts, the future and the intercept; the intercept is fitted first.
-    near = aligned((axes + 2, _BATCH))
-    places, order = np.arange(axes + 2), np.arange(-1, axes + 1)
-    order[0] = axes + 1
-    ratios, kept = np.empty(centres.shape[1]), 0
+    near, places = aligned((axes + 2, _BATCH)), np.arange(axes + 2)
+    grams = np.zeros((centres.shape[1], axes + 2, axes + 2))
     for which in range(centres.shape[1]):
         for axis in range(axes):
             store(centre, (axis, 0), centres[axis + 1, which])
-        gram, stack[0], depth, count = np.zeros((axes + 2, axes + 2)), 0, 1, 0
+        stack[0], depth = branch, 1
         while depth:
             found, depth = collect_within(metric, centre, radius, tree, stack, depth, future, near)
             for start in range(0, found, WIDTH):
@@ -145,9 +149,20 @@ def _variance_ratios(
                 for axis in range(axes + 1):
                     origin = centres[(axis + 1) % (axes + 1), which]
                     store(near, (axis, start), load(near, (axis, start)) - origin)
-            add_products(near, found, places, gram)
-            count += found
-        fits = residuals(gram, order)
+            if found:
+                add_products(near, found, places, grams[which])
+    return grams
+
+
+@kernel
+def _variance_ratios(grams: Array, target_axes: int) -> Array:
+    """The residual variance of the full over the reduced fit, where neither is exact."""
+    axes, ratios, kept = grams.shape[1] - 2, np.empty(len(grams)), 0
+    # The intercept is fitted first.
+    order = np.arange(-1, axes + 1)
+    order[0] = axes + 1
+    for which in range(len(grams)):
+        fits, count = residuals(grams[which], order), grams[which, -1, -1]
         if count > fits[axes, 1]:
             reduced = fits[target_axes, 0] / (count - fits[target_axes, 1])
             full = fits[axes, 0] / (count - fits[axes, 1])

@@ -104,6 +104,13 @@ class Tree:
         out.T[self.rows] = values.T
         return out
 
+    def branches(self, size: int, top: int = 0) -> list[int]:
+        """The highest nodes under `top` that hold `size` points at most, or are leaves."""
+        start, stop, right, _ = self.nodes[top].tolist()
+        if stop - start <= size or not right:
+            return [top]
+        return self.branches(size, top + 1) + self.branches(size, right)
+
     def in_parts(self, work: Callable[[int, int], Value], size: int = 0) -> list[Value]:
         """Run `work(start, stop)` on successive stretches of whole leaves, about `size` long."""
         # In many dimensions a query is so slow that a long stretch would keep Ctrl-C waiting.
