@@ -60,10 +60,20 @@ def mean_terms(ksg: Ksg, fixed: Array, given: int, sources: Array, times: Array)
 
 
 @inline
-def _between(apart: Array, line: int, size: int, low: float, high: float, listed: Array) -> int:
-    """List the rows at least `low` and under `high` away, and then four of the row beyond all."""
-    count = 0
-    for j in range(0, size, WIDTH):
+def _between(
+    keys: Array, row: int, apart: Array, line: int, low: float, high: float, listed: Array
+) -> int:
+    """List the rows at least `low` and under `high` away, and then four of the row beyond all.
+
+    `keys` is one of the axes of the distance, and is sorted.
+    """
+    size, count = len(keys), 0
+    start = stop = row & -WIDTH
+    while start and keys[row] - keys[np.uintp(start - 1)] < high:
+        start -= WIDTH
+    while stop < size and keys[np.uintp(stop)] - keys[row] < high:
+        stop += WIDTH
+    for j in range(start, stop, WIDTH):
         distance = load(apart, (line, j))
         count += list_bits(listed, count, bits((distance >= low) & (distance < high)), j)
     for i in range(4):
@@ -98,6 +108,7 @@ def _terms(
     The lines of `apart` are the distances on the given axes and on all the fixed ones.
     """
     size, k, last, met, guess = sources.shape[1] - 1, len(best) - 3, len(points) - 1, 0, np.inf
+    keys = points[last - 1, :size]
     for row in range(0, size, step):
         for j in range(0, size + 1, WIDTH):
             # The row itself, and those in its window, are neither neighbours nor counted.
@@ -112,7 +123,7 @@ def _terms(
                 store(best, (level, 0), np.inf)
             low, high = 0.0, guess
             while True:
-                count = _between(apart, 1, size, low, high, listed)
+                count = _between(keys, row, apart, 1, low, high, listed)
                 for i in range(0, count, 4):
                     a, b = signed(listed[np.uintp(i)]), signed(listed[np.uintp(i + 1)])
                     c, d = signed(listed[np.uintp(i + 2)]), signed(listed[np.uintp(i + 3)])
@@ -131,7 +142,7 @@ def _terms(
             guess = widest
             radii = next_up(radii - margin) if margin else radii
             shared = left = right = where(radii > 0.0, 1.0, 0.0)
-            count = _between(apart, 0, size, 0.0, highest(radii), listed)
+            count = _between(keys, row, apart, 0, 0.0, highest(radii), listed)
             for i in range(count):
                 j = signed(listed[np.uintp(i)])
                 near = copies(apart, (0, j))
