@@ -1,5 +1,7 @@
 """Every index against its slow implementation, on seeded series of several kinds."""
 
+import sys
+
 import numpy as np
 import plain
 import pytest
@@ -103,8 +105,13 @@ def test_ctir(pair, options):
     check(result, pair, lambda x, y: plain.ctir(x, y, 3, **options))
 
 
+@pytest.mark.parametrize("in_pieces", [False, True])
 @pytest.mark.parametrize(("m", "tau"), SHAPES)
-def test_egc(pair, m, tau):
+def test_egc(pair, m, tau, in_pieces, monkeypatch):
+    if in_pieces:
+        module = sys.modules[indices.egc.__module__]
+        monkeypatch.setattr(module, "_BRANCH_ROWS", 50)
+        monkeypatch.setattr(module, "_PRODUCTS_FOR_A_CALL", 100)
     options = {"neighbourhoods": 12, "radius": 1.5 * m, "min_neighbours": 20, "seed": 3}
     result = indices.egc(*pair, m=m, tau=tau, **options, **RAW)
     check(result, pair, lambda x, y: plain.egc(*plain.rows(x, y, m, tau)[:3], **options), 1e-8)
