@@ -10,12 +10,13 @@ from benchmarks.series import INDICES, KINDS
 from benchmarks.timing import best, duration, fresh_process, header, row, threads
 
 
-def _seconds(name: str, kind: str, T: int, m: int | None = None, seconds: float = 1.0) -> float:
-    index, options = INDICES[name], {} if m is None else {"m": m}
-    pair = KINDS[kind](T)
+def _seconds(
+    name: str, kind: str, T: int, seconds: float = 1.0, least: int = 3, **options: int
+) -> float:
+    index, pair = INDICES[name], KINDS[kind](T)
     with threads(1):
         index(*(series[:5000] for series in pair), **options)
-        return best(lambda: index(*pair, **options), seconds, 1, time.process_time)[0]
+        return best(lambda: index(*pair, **options), seconds, least, time.process_time)[0]
 
 
 def peak_gigabytes() -> float:
@@ -42,7 +43,7 @@ def largest() -> None:
     header("Index", "Series", "T", "Time", "Peak memory")
     for kind in ("smooth", "noisy"):
         with fresh_process() as process:
-            seconds = process.submit(_seconds, "te_ksg", kind, 10**7).result()
+            seconds = process.submit(_seconds, "te_ksg", kind, 10**7, 0, 1).result()
             peak = process.submit(peak_gigabytes).result()
         row("te_ksg", kind, "10⁷", duration(seconds), f"{peak:.1f} GB")
 
@@ -52,12 +53,9 @@ def dimensions(lengths: Iterable[int] = (10**4,)) -> None:
     for T in lengths:
         for name, index in INDICES.items():
             for m in range(1, 6) if "m" in inspect.signature(index).parameters else [None]:
-                row(
-                    name,
-                    T,
-                    m or "",
-                    *(duration(_seconds(name, kind, T, m, 0.03)) for kind in KINDS),
-                )
+                options = {"m": m} if m else {}
+                times = (_seconds(name, kind, T, 0.03, 1, **options) for kind in KINDS)
+                row(name, T, m or "", *map(duration, times))
 
 
 def everything() -> None:

@@ -26,7 +26,10 @@ def run() -> None:
 
 
 def _time(name: str, command: list[str]) -> None:
-    with tempfile.TemporaryDirectory() as cache:
-        settings = os.environ | {"NUMBA_CACHE_DIR": cache}
-        call = partial(subprocess.run, command, env=settings, check=True, capture_output=True)
-        row(name, duration(best(call, 0, 1)[0]), duration(best(call, 0, 3)[0]))
+    times = []
+    for _ in range(3):
+        with tempfile.TemporaryDirectory() as cache:
+            settings = os.environ | {"NUMBA_CACHE_DIR": cache}
+            call = partial(subprocess.run, command, env=settings, check=True, capture_output=True)
+            times.append([best(call, 0, 1)[0] for _ in range(2)])
+    row(name, *(duration(min(column)) for column in zip(*times, strict=True)))
