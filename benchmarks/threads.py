@@ -14,11 +14,16 @@ def run() -> None:
     for name, index in INDICES.items():
         cells = []
         for pair in kinds.values():
-            with threads(1):
-                one, alone = best(partial(index, *pair))
-            with threads(2):
-                two, together = best(partial(index, *pair))
-            if repr(alone) != repr(together):
-                raise SystemExit(f"{name} depends on the threads: {alone} and {together}")
+            times: dict[int, list[float]] = {1: [], 2: []}
+            values = set()
+            # In turns, so that a slow spell of the machine falls on both alike.
+            for count in (1, 2) * 5:
+                with threads(count):
+                    seconds, value = best(partial(index, *pair), 0.2)
+                times[count].append(seconds)
+                values.add(repr(value))
+            if len(values) > 1:
+                raise SystemExit(f"{name} depends on the threads: {values}")
+            one, two = map(min, times.values())
             cells += [duration(one), f"{one / two:.2f}×"]
         row(name, *cells)
