@@ -3,7 +3,6 @@
 Each job is one direction on one thread. A peer that estimates the same quantity must agree.
 """
 
-import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -75,10 +74,10 @@ def _job(
         T,
         lambda x, y: ours(x, y, direction="xy").xy,
         {peer: lambda x, y, _threads: theirs(x, y)},
-        math.inf if quick else 1e-6,
+        None if quick else 1e-6,
         1 if name.startswith("KSG") else 10,
         SYSTEMS,
-        300 if quick else 50_000 // T,
+        (5_000_000 if quick else 50_000) // T,
     )
 
 

@@ -28,7 +28,8 @@ class Job(NamedTuple):
     T: int
     ours: Callable[..., Any]
     peers: dict[str, Callable[..., Any]]
-    tolerance: float
+    tolerance: float | None
+    """None if the peer estimates another quantity."""
     target: int
     systems: dict[str, Callable[[int], Any]] = SYSTEMS
     repeats: int = 10
@@ -140,7 +141,9 @@ def run(jobs: str = __name__, count: int = 1) -> None:
                     except ImportError:
                         absent.add(name)
                         continue
-                    if not np.allclose(value, theirs, rtol=0, atol=job.tolerance):
+                    if job.tolerance is not None and not np.allclose(
+                        value, theirs, rtol=0, atol=job.tolerance
+                    ):
                         raise SystemExit(f"{job.name}: we give {value}, and {name} {theirs}")
                 against = ["", ""]
                 if times:
