@@ -7,7 +7,7 @@ pick the few rows that can matter in any lane. That is quadratic, so it is for s
 import numpy as np
 
 from whichway.core.arrays import Array
-from whichway.core.compiled import inline, kernel, signed
+from whichway.core.compiled import bare_kernel, inline, signed
 from whichway.core.kernels.chain import push_four
 from whichway.core.kernels.integers import list_bits
 from whichway.core.kernels.ksg import Ksg, harmonic
@@ -52,10 +52,12 @@ def mean_terms(ksg: Ksg, fixed: Array, given: int, sources: Array, times: Array)
     work = aligned((2, points.shape[1])), np.empty(size + 2 * WIDTH, np.int32)
     options = given, ksg.theiler, ksg.margin, harmonic(size), aligned((ksg.k + 3, WIDTH))
     step = max(size // _TRIED_ROWS, 1)
-    met = _terms(points, abreast[:1], step, *options, *work, out.copy()) * step / size
+    # The length of a tuple is known when compiling, so loops over the source's axes unroll.
+    shape, flat = (0,) * axes, abreast.reshape(groups, -1)
+    met = _terms(shape, points, flat[:1], step, *options, *work, out.copy()) * step / size
     if met + size / 8 > _TREE_ROW * (2 * (len(fixed) + axes) - 5) + _TREE_CALL / size:
         return None
-    _terms(points, abreast, 1, *options, *work, out)
+    _terms(shape, points, flat, 1, *options, *work, out)
     return out[:count] / size
 
 
@@ -82,15 +84,17 @@ def _between(
 
 
 @inline
-def _apart(sources: Array, group: int, row: int, other: int, so_far: Lanes) -> Lanes:
-    for axis in range(sources.shape[2]):
-        difference = load(sources, (group, row, axis, 0)) - load(sources, (group, other, axis, 0))
+def _apart(lanes: Array, axes: int, row: int, other: int, so_far: Lanes) -> Lanes:
+    for axis in range(axes):
+        own, others = (row * axes + axis) * WIDTH, (other * axes + axis) * WIDTH
+        difference = load(lanes, own) - load(lanes, others)
         so_far = most(magnitude(difference), so_far)
     return so_far
 
 
-@kernel
+@bare_kernel
 def _terms(
+    shape: tuple[int, ...],
     points: Array,
     sources: Array,
     step: int,
@@ -107,7 +111,8 @@ def _terms(
 
     The lines of `apart` are the distances on the given axes and on all the fixed ones.
     """
-    size, k, last, met, guess = sources.shape[1] - 1, len(best) - 3, len(points) - 1, 0, np.inf
+    axes, k, last, met, guess = len(shape), len(best) - 3, len(points) - 1, 0, np.inf
+    size = sources.shape[1] // (axes * WIDTH) - 1
     keys = points[last - 1, :size]
     for row in range(0, size, step):
         for j in range(0, size + 1, WIDTH):
@@ -121,7 +126,7 @@ def _terms(
         for group in range(len(sources)):
             for level in range(k):
                 store(best, (level, 0), np.inf)
-            low, high = 0.0, guess
+            lanes, low, high = sources[group], 0.0, guess
             while True:
                 count = _between(keys, row, apart, 1, low, high, listed)
                 for i in range(0, count, 4):
@@ -129,10 +134,10 @@ def _terms(
                     c, d = signed(listed[np.uintp(i + 2)]), signed(listed[np.uintp(i + 3)])
                     push_four(
                         best, 0, k,
-                        _apart(sources, group, row, a, copies(apart, (1, a))),
-                        _apart(sources, group, row, b, copies(apart, (1, b))),
-                        _apart(sources, group, row, c, copies(apart, (1, c))),
-                        _apart(sources, group, row, d, copies(apart, (1, d))),
+                        _apart(lanes, axes, row, a, copies(apart, (1, a))),
+                        _apart(lanes, axes, row, b, copies(apart, (1, b))),
+                        _apart(lanes, axes, row, c, copies(apart, (1, c))),
+                        _apart(lanes, axes, row, d, copies(apart, (1, d))),
                     )  # fmt: skip
                 radii, met = load(best, (k - 1, 0)), met + count
                 widest = highest(radii)
@@ -148,7 +153,7 @@ def _terms(
                 near = copies(apart, (0, j))
                 shared = where(near < radii, shared + 1.0, shared)
                 left = where(copies(apart, (1, j)) < radii, left + 1.0, left)
-                right = where(_apart(sources, group, row, j, near) < radii, right + 1.0, right)
+                right = where(_apart(lanes, axes, row, j, near) < radii, right + 1.0, right)
             met += count
             store(best, (k, 0), shared)
             store(best, (k + 1, 0), left)
