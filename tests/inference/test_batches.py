@@ -74,3 +74,8 @@ def test_ccm_with_its_options(options):
 def test_ksg_with_a_source_of_two_channels():
     x, y = np.random.default_rng(0).normal(size=(2, 300, 2))
     same_as_one_by_one(ww.indices.te_ksg, x, y[:, 0])
+
+
+def test_ksg_with_a_source_of_over_a_thousand_axes():
+    x, y = np.random.default_rng(0).normal(size=(2, 120, 40))
+    same_as_one_by_one(partial(ww.indices.te_ksg, source_history=26), x, y[:, 0])

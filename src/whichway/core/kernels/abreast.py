@@ -41,7 +41,7 @@ def mean_terms(ksg: Ksg, fixed: Array, given: int, sources: Array, times: Array)
     """
     count, axes, size = sources.shape
     groups = -(-count // WIDTH)
-    # Rows that are near on one axis meet the same others, and have like radii.
+    # Sorted on a given axis, a row's neighbours lie in one strip, and have like radii.
     order = fixed[-1].argsort()
     # One more row, infinitely far away, fills up the lists.
     abreast = aligned((groups * (size + 1) * axes, WIDTH)).reshape(groups, size + 1, axes, WIDTH)
@@ -52,12 +52,12 @@ def mean_terms(ksg: Ksg, fixed: Array, given: int, sources: Array, times: Array)
     work = aligned((2, points.shape[1])), np.empty(size + 2 * WIDTH, np.int32)
     options = given, ksg.theiler, ksg.margin, harmonic(size), aligned((ksg.k + 3, WIDTH))
     step = max(size // _TRIED_ROWS, 1)
-    # The length of a tuple is known when compiling, so loops over the source's axes unroll.
-    shape, flat = (0,) * axes, abreast.reshape(groups, -1)
-    met = _terms(shape, points, flat[:1], step, *options, *work, out.copy()) * step / size
+    # None is known when compiling, so the default of one axis needs no loop over the axes.
+    several, flat = axes if axes > 1 else None, abreast.reshape(groups, -1)
+    met = _terms(several, points, flat[:1], step, *options, *work, out.copy()) * step / size
     if met + size / 8 > _TREE_ROW * (2 * (len(fixed) + axes) - 5) + _TREE_CALL / size:
         return None
-    _terms(shape, points, flat, 1, *options, *work, out)
+    _terms(several, points, flat, 1, *options, *work, out)
     return out[:count] / size
 
 
@@ -94,7 +94,7 @@ def _apart(lanes: Array, axes: int, row: int, other: int, so_far: Lanes) -> Lane
 
 @bare_kernel
 def _terms(
-    shape: tuple[int, ...],
+    several: int | None,
     points: Array,
     sources: Array,
     step: int,
@@ -111,7 +111,8 @@ def _terms(
 
     The lines of `apart` are the distances on the given axes and on all the fixed ones.
     """
-    axes, k, last, met, guess = len(shape), len(best) - 3, len(points) - 1, 0, np.inf
+    axes = 1 if several is None else several
+    k, last, met, guess = len(best) - 3, len(points) - 1, 0, np.inf
     size = sources.shape[1] // (axes * WIDTH) - 1
     keys = points[last - 1, :size]
     for row in range(0, size, step):
