@@ -3,6 +3,7 @@
 Each job is one direction on one thread. A peer that estimates the same quantity must agree.
 """
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -74,7 +75,7 @@ def _job(
         T,
         lambda x, y: ours(x, y, direction="xy").xy,
         {peer: lambda x, y, _threads: theirs(x, y)},
-        None if quick else 1e-6,
+        sys.float_info.max if quick else 1e-6,
         1 if name.startswith("KSG") else 10,
         SYSTEMS,
         (5_000_000 if quick else 50_000) // T,

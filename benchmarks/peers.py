@@ -28,8 +28,7 @@ class Job(NamedTuple):
     T: int
     ours: Callable[..., Any]
     peers: dict[str, Callable[..., Any]]
-    tolerance: float | None
-    """None if the peer estimates another quantity."""
+    tolerance: float
     target: int
     systems: dict[str, Callable[[int], Any]] = SYSTEMS
     repeats: int = 10
@@ -141,9 +140,7 @@ def run(jobs: str = __name__, count: int = 1) -> None:
                     except ImportError:
                         absent.add(name)
                         continue
-                    if job.tolerance is not None and not np.allclose(
-                        value, theirs, rtol=0, atol=job.tolerance
-                    ):
+                    if not np.allclose(value, theirs, rtol=0, atol=job.tolerance):
                         raise SystemExit(f"{job.name}: we give {value}, and {name} {theirs}")
                 against = ["", ""]
                 if times:
